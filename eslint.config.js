@@ -1,0 +1,53 @@
+import js from '@eslint/js';
+import reactHooks from 'eslint-plugin-react-hooks';
+import { defineConfig, globalIgnores } from 'eslint/config';
+import typescript from 'typescript-eslint';
+
+/** What each folder of `lib` may import, beside `model` and itself. */
+const MAY_IMPORT = {
+  model: [],
+  sources: [],
+  demo: [],
+  store: [],
+  sync: ['sources', 'store'],
+  graph: ['store'],
+  answers: ['graph', 'store'],
+  server: ['answers', 'graph', 'store', 'sync', 'sources'],
+};
+const TESTS = ['**/*.test.ts', 'test/**', 'e2e/**'];
+
+function onlyImports(folder, allowed, { allowTypeImports = false } = {}) {
+  const patterns = [
+    {
+      regex: `^@/(?!(${[folder, 'lib/model', ...allowed].join('|')})(/|$))`,
+      message: `${folder} may import only ${['lib/model', ...allowed].join(', ')}.`,
+      allowTypeImports,
+    },
+    { regex: '^\\.\\./', message: 'Import from other folders through "@/".' },
+  ];
+  return {
+    files: [`${folder}/**`],
+    ignores: TESTS,
+    rules: { '@typescript-eslint/no-restricted-imports': ['error', { patterns }] },
+  };
+}
+
+export default defineConfig(
+  globalIgnores(['dist', '.next*', '.cache', 'test-results', 'playwright-report', 'next-env.d.ts']),
+  js.configs.recommended,
+  typescript.configs.strict,
+  { files: ['{app,components}/**'], extends: [reactHooks.configs.flat.recommended] },
+  {
+    files: ['{app,bench,cli,components,lib,scripts}/**/*.{ts,tsx}'],
+    ignores: TESTS,
+    rules: { '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }] },
+  },
+  { files: TESTS, rules: { '@typescript-eslint/no-non-null-assertion': 'off' } },
+  Object.entries(MAY_IMPORT).map(([folder, allowed]) =>
+    onlyImports(
+      `lib/${folder}`,
+      allowed.map((name) => `lib/${name}`),
+    ),
+  ),
+  onlyImports('components', ['lib/answers/shapes'], { allowTypeImports: true }),
+);

@@ -1,0 +1,29 @@
+export type ProblemCode =
+  | 'bad_input'
+  | 'unknown_name'
+  | 'ambiguous_name'
+  | 'forbidden'
+  | 'too_large'
+  | 'missing_grant'
+  | 'store_busy'
+  | 'store_too_new'
+  | 'warehouse_starting'
+  | 'unavailable';
+
+/** A failure whose message is written for the user. Any other error is a fault of ours or of the engine. */
+export class Problem extends Error {
+  override readonly name = 'Problem';
+
+  constructor(
+    readonly code: ProblemCode,
+    message: string,
+    /** Names that the user may have meant. */
+    readonly suggestions: string[] = [],
+  ) {
+    super(message);
+  }
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}

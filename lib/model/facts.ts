@@ -1,0 +1,104 @@
+/** What a source hands to the store. Names are spelled as `names.ts` reads them; the store folds them. */
+import type { EdgeKind, Origin, RunState, Transform } from './kinds';
+import type { Instant } from './time';
+
+export interface Flow {
+  /**
+   * `write`: the target was written, from no known source.
+   * `unpaired`: the run read the source, but does not say which of its outputs that fed. Its target is the process.
+   */
+  kind: EdgeKind | 'write' | 'unpaired';
+  /** Null for `write`. */
+  source: string | null;
+  sourceColumn: string | null;
+  target: string;
+  targetColumn: string | null;
+  transform: Transform | null;
+}
+
+/** All that one run wrote to one dataset, or all that one version of a file declares. */
+export interface Write {
+  origin: Origin;
+  /** What a replacement ends the edges of: the dataset written, or for a declaration its own process. */
+  scope: string;
+  process: string;
+  /** The same for every telling of this write, such as a run id. */
+  key: string;
+  /** Of several tellings of one write, those with the highest revision count. */
+  revision: number;
+  runId: string | null;
+  firstSeen: Instant;
+  lastSeen: Instant;
+  replaces: boolean;
+  /** At least one. */
+  flows: Flow[];
+}
+
+export interface Read {
+  origin: Origin;
+  dataset: string;
+  process: string;
+  runId: string | null;
+  at: Instant;
+}
+
+export interface Run {
+  process: string;
+  runId: string;
+  startedAt: Instant;
+  /** When it was last heard of. */
+  lastSeen: Instant;
+  state: RunState;
+}
+
+/** Evidence that `name` is the dataset `sameAs`. */
+export interface Alias {
+  /**
+   * `location`: `name` is the path where table `sameAs` is stored.
+   * `rename`: lapses if the old name is written again.
+   */
+  evidence: 'location' | 'symlink' | 'rename' | 'declared';
+  name: string;
+  sameAs: string;
+  /** Both set where one column was renamed; the datasets are then not joined by this fact. */
+  column: string | null;
+  sameAsColumn: string | null;
+  at: Instant;
+}
+
+export interface SchemaColumn {
+  dataset: string;
+  column: string;
+  position: number;
+  type: string | null;
+  comment: string | null;
+  /** The columns of one dataset at one time are one version of its schema. */
+  at: Instant;
+}
+
+export interface Attribute {
+  node: string;
+  /** `label` is a process's or consumer's name for people; `kind` holds a `NodeKind`. */
+  name: 'label' | 'kind' | 'owner' | 'comment';
+  value: string;
+  at: Instant;
+}
+
+export interface Drop {
+  dataset: string;
+  at: Instant;
+}
+
+export interface Facts {
+  writes: Write[];
+  reads: Read[];
+  runs: Run[];
+  aliases: Alias[];
+  columns: SchemaColumn[];
+  attributes: Attribute[];
+  drops: Drop[];
+}
+
+export function noFacts(): Facts {
+  return { writes: [], reads: [], runs: [], aliases: [], columns: [], attributes: [], drops: [] };
+}

@@ -1,0 +1,53 @@
+export const DATASET_KINDS = [
+  'table',
+  'view',
+  'materialized_view',
+  'streaming_table',
+  'metric_view',
+  'volume',
+  'path',
+  'topic',
+  'outside_table',
+] as const;
+export const PROCESS_KINDS = ['job', 'pipeline', 'notebook', 'query', 'outside_job', 'declaration'] as const;
+export const CONSUMER_KINDS = ['dashboard', 'alert', 'genie_space', 'model'] as const;
+export const NODE_KINDS = [...DATASET_KINDS, ...PROCESS_KINDS, ...CONSUMER_KINDS] as const;
+
+export type DatasetKind = (typeof DATASET_KINDS)[number];
+export type ProcessKind = (typeof PROCESS_KINDS)[number];
+export type ConsumerKind = (typeof CONSUMER_KINDS)[number];
+export type NodeKind = (typeof NODE_KINDS)[number];
+
+export type Role = 'dataset' | 'process' | 'consumer';
+
+export function roleOf(kind: NodeKind): Role {
+  if ((DATASET_KINDS as readonly string[]).includes(kind)) return 'dataset';
+  return (PROCESS_KINDS as readonly string[]).includes(kind) ? 'process' : 'consumer';
+}
+
+export const EDGE_KINDS = ['direct', 'indirect', 'table', 'read'] as const;
+export type EdgeKind = (typeof EDGE_KINDS)[number];
+
+/** What a `direct` edge does to a value, or how an `indirect` edge uses it. */
+export const TRANSFORMS = [
+  'copied',
+  'transformed',
+  'aggregated',
+  'masked',
+  'join',
+  'filter',
+  'group',
+  'sort',
+  'window',
+  'condition',
+] as const;
+export type Transform = (typeof TRANSFORMS)[number];
+
+export const ORIGINS = ['unity_catalog', 'openlineage', 'declared'] as const;
+export type Origin = (typeof ORIGINS)[number];
+
+export const RUN_STATES = ['running', 'succeeded', 'failed', 'cancelled', 'skipped'] as const;
+export type RunState = (typeof RUN_STATES)[number];
+
+export const DIRECTIONS = ['up', 'down'] as const;
+export type Direction = (typeof DIRECTIONS)[number];

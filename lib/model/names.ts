@@ -1,0 +1,141 @@
+/**
+ * The only code that parses, quotes or case-folds a name. `sql/fragments/` holds the same rules for rows
+ * that never leave the engine, and a contract test holds the two equal.
+ */
+import type { NodeKind } from './kinds';
+
+export const MAX_NAME_LENGTH = 4096;
+
+const PATH = /^(?:\/|(?:s3[an]?|abfss?|wasbs?|adl|gs|r2|dbfs|hdfs|file):)/i;
+const URI = /^([a-z][a-z0-9+._-]*):\/\//i;
+const PART = /`((?:[^`]|``)*)`|([^.`]+)/y;
+
+/** Lower case, but for the two letters that JavaScript, Spark and DuckDB lower differently. */
+export function foldCase(text: string): string {
+  return text.replaceAll('İ', 'i').toLowerCase().replaceAll('ς', 'σ');
+}
+
+export function isPath(name: string): boolean {
+  return PATH.test(name);
+}
+
+/** Whether the name is Unity Catalog's, and so belongs to a metastore. */
+export function isCatalogName(name: string): boolean {
+  return !isPath(name) && !name.includes(':');
+}
+
+function normalisePath(path: string): string {
+  const schemeEnd = path.startsWith('/') ? 0 : path.indexOf(':');
+  return (path.slice(0, schemeEnd).toLowerCase() + path.slice(schemeEnd))
+    .replace(/^s3[an]:/, 's3:')
+    .replace(/^(abfs|wasb):/, '$1s:')
+    .replace(/^dbfs:\/+Volumes\//, '/Volumes/')
+    .replace(/^file:\/([^/])/, 'file:///$1')
+    .replace(/([^/:])\/+$/, '$1');
+}
+
+/** A dataset or process name as it is shown: no quotes, and one spelling of each storage scheme. */
+export function nodeSpelling(name: string): string {
+  return isPath(name) ? normalisePath(name) : name.replaceAll('`', '');
+}
+
+/** What two spellings of one dataset or process share. Storage is case-sensitive, so paths keep their case. */
+export function nodeKey(name: string): string {
+  return isPath(name) ? normalisePath(name) : foldCase(nodeSpelling(name));
+}
+
+/** A column without its quotes. A quoted struct field, `geo`.`lat`, counts as its column. */
+export function columnSpelling(name: string): string {
+  const quoted = /^`((?:[^`]|``)+)`(?:\..*)?$/s.exec(name);
+  return quoted ? quoted[1].replaceAll('``', '`') : name;
+}
+
+export function quotePart(part: string): string {
+  return /^[\p{L}\p{N}_-]+$/u.test(part) ? part : quoteIdentifier(part);
+}
+
+/** One part of a name, safe to place in Databricks SQL. */
+export function quoteIdentifier(part: string): string {
+  return `\`${part.replaceAll('`', '``')}\``;
+}
+
+/** Splits at the dots outside backticks, and unquotes. Undefined if the text is not such a name. */
+export function splitParts(text: string): string[] | undefined {
+  const parts: string[] = [];
+  PART.lastIndex = 0;
+  for (let match = PART.exec(text); match; match = PART.exec(text)) {
+    parts.push(match[2] ?? match[1].replaceAll('``', '`'));
+    if (PART.lastIndex === text.length) return parts;
+    if (text[PART.lastIndex++] !== '.') break;
+  }
+  return undefined;
+}
+
+/** The text that names a dataset or one of its columns in a command, a URL or a ticket. */
+export function formatName(dataset: string, column: string | null = null): string {
+  if (column === null) return dataset;
+  const ownDots = isPath(dataset) || URI.test(dataset);
+  return `${ownDots ? quoteIdentifier(dataset) : dataset}.${quotePart(column)}`;
+}
+
+export interface Reading {
+  dataset: string;
+  /** Nothing for the dataset itself; else a column, then any struct fields. */
+  path: string[];
+}
+
+/** Every way to read the text as a dataset and a column, the longest dataset first. */
+export function readingsOf(text: string): Reading[] {
+  const readings: Reading[] = [];
+  const unquote = (name: string): string => splitParts(name)?.join('.') ?? name;
+  let quoted = false;
+  for (let index = 0; index < text.length; index++) {
+    if (text[index] === '`') quoted = !quoted;
+    const path = text[index] === '.' && !quoted ? splitParts(text.slice(index + 1)) : undefined;
+    if (path) readings.push({ dataset: unquote(text.slice(0, index)), path });
+  }
+  return [{ dataset: unquote(text), path: [] }, ...readings.reverse()];
+}
+
+/** Processes and consumers are named `<scheme>://<workspace or namespace>/<id>`. */
+const KIND_OF_SCHEME = new Map<string, NodeKind>([
+  ['job', 'job'],
+  ['pipeline', 'pipeline'],
+  ['notebook', 'notebook'],
+  ['query', 'query'],
+  ['openlineage', 'outside_job'],
+  ['declared', 'declaration'],
+  ['dashboard', 'dashboard'],
+  ['alert', 'alert'],
+  ['genie', 'genie_space'],
+  ['model', 'model'],
+  ['kafka', 'topic'],
+  ['kinesis', 'topic'],
+  ['pubsub', 'topic'],
+]);
+
+/** The kind that a name implies, where no source has stated one. */
+export function impliedKind(name: string): NodeKind {
+  if (isPath(name)) return name.startsWith('/Volumes/') ? 'volume' : 'path';
+  if (isCatalogName(name)) return 'table';
+  return KIND_OF_SCHEME.get(URI.exec(name)?.[1].toLowerCase() ?? '') ?? 'outside_table';
+}
+
+export interface Place {
+  /** A catalog, or an outside system such as `s3://bucket`. */
+  system: string;
+  /** A schema or folder; empty where there is none. */
+  schema: string;
+  label: string;
+}
+
+/** Where a name sits in the catalog tree. */
+export function placeOf(name: string): Place {
+  const uri = /^([^/]*:\/\/[^/]*|\/Volumes|dbfs:)\/(.+)$/s.exec(name);
+  const rest = uri ? uri[2] : name;
+  const cut = rest.lastIndexOf(isPath(name) ? '/' : '.');
+  const [parent, label] = cut <= 0 ? ['', rest] : [rest.slice(0, cut), rest.slice(cut + 1)];
+  if (uri) return { system: uri[1], schema: parent, label };
+  const [system, ...schema] = parent.split('.');
+  return { system, schema: schema.join('.'), label };
+}

@@ -1,0 +1,25 @@
+import type { z } from 'zod';
+import type { Parameters, Session, Statement } from './engine';
+
+/** A warehouse takes about a million characters of parameters in one statement. */
+const IDS_PER_STATEMENT = 40_000;
+
+export async function queryAll<Shape extends z.ZodType>(
+  session: Session,
+  statement: Statement,
+  parameters: Parameters,
+  shape: Shape,
+): Promise<z.infer<Shape>[]> {
+  const all: z.infer<Shape>[] = [];
+  for await (const chunk of session.rows(statement, parameters)) {
+    for (const row of chunk) all.push(shape.parse(row));
+  }
+  return all;
+}
+
+/** The ids as comma-separated lists, each short enough for one parameter. `@ids(:name)` unpacks one. */
+export function* idLists(ids: readonly number[]): Generator<string> {
+  for (let start = 0; start < ids.length; start += IDS_PER_STATEMENT) {
+    yield ids.slice(start, start + IDS_PER_STATEMENT).join(',');
+  }
+}

@@ -1,0 +1,111 @@
+import { z } from 'zod';
+import PQueue from 'p-queue';
+import type { Engine, WriteSession } from './engine';
+import { withLease } from './lease';
+import { migrate } from './migrate';
+import { queryAll } from './query';
+import { statement, statements } from './statements';
+
+const head = z.object({
+  version: z.number(),
+  committed_at: z.number().nullable(),
+  home_metastore: z.string().nullable(),
+  newest_event: z.number().nullable(),
+  max_node: z.number(),
+  max_column: z.number(),
+  max_link: z.number(),
+});
+
+/** The latest committed batch. */
+export type Head = z.infer<typeof head>;
+
+export const EMPTY_HEAD: Head = {
+  version: 0,
+  committed_at: null,
+  home_metastore: null,
+  newest_event: null,
+  max_node: -1,
+  max_column: -1,
+  max_link: -1,
+};
+
+export interface Transaction extends WriteSession {
+  /** To be put on every row written. */
+  readonly version: number;
+  /** What the commit will record. Whoever hands out ids moves its counters on. */
+  readonly head: Head;
+}
+
+export interface StoreOptions {
+  homeMetastore?: string;
+}
+
+/** The versioned tables on one engine: batches land one at a time, whole or not at all. */
+export class Store {
+  private readonly writers = new PQueue({ concurrency: 1 });
+
+  private constructor(
+    readonly engine: Engine,
+    private readonly options: StoreOptions,
+  ) {}
+
+  /** Takes the engine over: it is closed with the store, or at once if the store cannot be opened. */
+  static async open(engine: Engine, options: StoreOptions = {}): Promise<Store> {
+    try {
+      await migrate(engine);
+    } catch (error) {
+      await engine.close();
+      throw error;
+    }
+    return new Store(engine, options);
+  }
+
+  async head(): Promise<Head> {
+    const [latest] = await queryAll(this.engine, statement('store/head'), {}, head);
+    return latest ?? EMPTY_HEAD;
+  }
+
+  /** Runs `work` as one batch. If it throws, or the process dies, no reader ever sees any of it. */
+  write<Result>(work: (transaction: Transaction) => Promise<Result>): Promise<Result> {
+    const { engine } = this;
+    const inTurn = (): Promise<Result> =>
+      engine.transactional
+        ? engine.write((session) => this.runBatch(session, work, false))
+        : withLease(engine, (lease) =>
+            engine.write((session) => this.runBatch(lease.guard(session), work, lease.abandoned)),
+          );
+    return this.writers.add(inTurn, { throwOnTimeout: true });
+  }
+
+  private async runBatch<Result>(
+    session: WriteSession,
+    work: (transaction: Transaction) => Promise<Result>,
+    afterFailure: boolean,
+  ): Promise<Result> {
+    const last = await this.head();
+    if (afterFailure) {
+      for (const step of statements('store/roll-back')) await session.run(step, { version: last.version });
+    }
+    const next = {
+      ...last,
+      version: last.version + 1,
+      home_metastore: last.home_metastore ?? this.options.homeMetastore ?? null,
+    };
+    const result = await work({
+      version: next.version,
+      head: next,
+      run: session.run.bind(session),
+      rows: session.rows.bind(session),
+      integers: session.integers.bind(session),
+      append: session.append.bind(session),
+      stage: session.stage.bind(session),
+    });
+    await session.run(statement('store/commit'), { ...next, committed_at: Date.now() });
+    return result;
+  }
+
+  async close(): Promise<void> {
+    await this.writers.onIdle();
+    await this.engine.close();
+  }
+}
