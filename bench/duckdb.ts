@@ -1,0 +1,29 @@
+import { DuckDBInstance, type DuckDBConnection } from '@duckdb/node-api';
+import type { z } from 'zod';
+
+/** Runs `work` on a DuckDB of the benchmark's own, with none of the product's settings or macros. */
+export async function withDuckDb<Result>(
+  file: string,
+  work: (db: DuckDBConnection) => Promise<Result>,
+): Promise<Result> {
+  const instance = await DuckDBInstance.create(file);
+  const db = await instance.connect();
+  try {
+    return await work(db);
+  } finally {
+    db.closeSync();
+    instance.closeSync();
+  }
+}
+
+export async function select<Shape extends z.ZodType>(
+  db: DuckDBConnection,
+  sql: string,
+  shape: Shape,
+): Promise<z.infer<Shape>[]> {
+  return (await db.runAndReadAll(sql)).getRowObjectsJS().map((row) => shape.parse(row));
+}
+
+export function literal(text: string): string {
+  return `'${text.replaceAll("'", "''")}'`;
+}
