@@ -1,0 +1,50 @@
+import type { Alias, Facts } from '@/lib/model/facts';
+import { isCatalogName, isPath, nodeKey } from '@/lib/model/names';
+import type { Instant } from '@/lib/model/time';
+import type { EventDataset, LineageEvent } from './kept-event';
+
+const rank = (name: string): number => (isCatalogName(name) ? 0 : isPath(name) ? 2 : 1);
+
+/** Every name leads to the best one, whichever of them the producer put first. */
+function aliasesOf({ name, symlinks }: EventDataset, at: Instant): Alias[] {
+  const [best, ...others] = [name, ...symlinks].sort().sort((a, b) => rank(a) - rank(b));
+  return others
+    .filter((other) => nodeKey(other) !== nodeKey(best))
+    .map((other) => ({
+      evidence: isPath(other) && !isPath(best) ? 'location' : 'symlink',
+      name: other,
+      sameAs: best,
+      column: null,
+      sameAsColumn: null,
+      at,
+    }));
+}
+
+/** Adds what one event says whatever the rest of its run says: reads, symlinks and schemas. */
+export function addEventFacts(facts: Facts, { runId, process, type, time: at, body }: LineageEvent): void {
+  const dropped = new Set(
+    body.outputs.filter(({ change }) => change === 'drop').map(({ name }) => nodeKey(name)),
+  );
+  for (const { name: dataset } of body.inputs) {
+    // A read would revive the table that this event drops.
+    if (dropped.has(nodeKey(dataset))) continue;
+    facts.reads.push({
+      origin: 'openlineage',
+      dataset,
+      process,
+      runId: type === 'STATIC' ? null : runId,
+      at,
+    });
+  }
+
+  const schemas = new Map<string, EventDataset>();
+  for (const dataset of [...body.inputs, ...body.outputs]) {
+    facts.aliases.push(...aliasesOf(dataset, at));
+    if (dataset.columns.length > 0) schemas.set(nodeKey(dataset.name), dataset);
+  }
+  for (const { name: dataset, columns } of schemas.values()) {
+    columns.forEach(({ name: column, type = null, comment = null }, position) =>
+      facts.columns.push({ dataset, column, position, type, comment, at }),
+    );
+  }
+}

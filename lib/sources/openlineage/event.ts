@@ -1,0 +1,104 @@
+import { z } from 'zod';
+import { Problem } from '@/lib/model/errors';
+import { formatTime, parseTime } from '@/lib/model/time';
+import { readColumnLineage } from './column-lineage';
+import type { EventDataset, EventOutput, LineageEvent } from './kept-event';
+import { datasetName, processName, symlinkName } from './naming';
+import { wireEvent, type WireDataset, type WireEvent } from './wire-format';
+
+export type { LineageEvent };
+
+/** A longer column type or description is cut. */
+const MAX_NOTE_LENGTH = 2_000;
+
+/** Stands as the process of lineage that comes without a job. */
+const DATASET_EVENTS = processName({ namespace: 'static', name: 'dataset-events' });
+
+const CHANGES = new Map<unknown, EventOutput['change']>([
+  ['CREATE', 'replace'],
+  ['OVERWRITE', 'replace'],
+  ['DROP', 'drop'],
+  ['RENAME', 'rename'],
+]);
+
+const named = z.object({ namespace: z.string(), name: z.string() });
+const outline = z.union([
+  z.object({ run: z.object({ runId: z.string() }) }),
+  z.object({ eventTime: z.string(), eventType: z.null().optional(), job: named }),
+  z.object({ eventTime: z.string(), dataset: named }),
+]);
+
+/** Whether the value has the outline of a run, job or dataset event. `readEvent` may still refuse it. */
+export function looksLikeEvent(value: unknown): boolean {
+  return outline.safeParse(value).success;
+}
+
+function readDataset(dataset: WireDataset): EventDataset {
+  const { schema, symlinks } = dataset.facets ?? {};
+  return {
+    name: datasetName(dataset),
+    symlinks: symlinks?.identifiers.map((symlink) => symlinkName(symlink, symlink.type ?? '')) ?? [],
+    columns: (schema?.fields ?? [])
+      .filter(({ name }) => name !== '')
+      .map(({ name, type, description, fields }) => ({
+        name,
+        ...(type && { type: type.slice(0, MAX_NOTE_LENGTH) }),
+        ...(description && { comment: description.slice(0, MAX_NOTE_LENGTH) }),
+        ...((fields?.length || /^(?:struct|record|array|map)\b/i.test(type ?? '')) && { nested: true }),
+      })),
+  };
+}
+
+function readOutput(dataset: WireDataset): EventOutput {
+  const { lifecycleStateChange: lifecycle, columnLineage } = dataset.facets ?? {};
+  const change = CHANGES.get(lifecycle?.lifecycleStateChange) ?? null;
+  const previous = change === 'rename' && lifecycle?.previousIdentifier;
+  return {
+    ...readDataset(dataset),
+    change,
+    renamedFrom: previous ? datasetName(previous) : null,
+    lineage: columnLineage ? readColumnLineage(columnLineage) : [],
+  };
+}
+
+function refusal(field: string, cause: string, code: 'bad_input' | 'too_large' = 'bad_input'): Problem {
+  return new Problem(code, `Cannot read the OpenLineage event: ${field}: ${cause}`);
+}
+
+function parse(value: unknown): WireEvent {
+  const result = wireEvent.safeParse(value, {
+    error: ({ code, input }) => (code === 'invalid_type' && input === undefined ? 'missing' : undefined),
+  });
+  if (result.success) return result.data;
+  const [{ path, message, code }] = result.error.issues;
+  const field = z.core.toDotPath(path).slice(0, 200) || 'the event';
+  throw refusal(field, message.slice(0, 200), code === 'too_big' ? 'too_large' : 'bad_input');
+}
+
+/** Reads a run event, job event or dataset event, and keeps only what lineage needs of it. */
+export function readEvent(value: unknown): LineageEvent {
+  const { eventType, eventTime, run, job, inputs, outputs, dataset } = parse(value);
+  const time = parseTime(eventTime);
+  const alone = (subject: string): Pick<LineageEvent, 'runId' | 'type' | 'time'> => ({
+    runId: `${subject} ${formatTime(time)}`,
+    type: 'STATIC',
+    time,
+  });
+  if (dataset && !run && !job) {
+    const output = readOutput(dataset);
+    return {
+      ...alone(output.name),
+      process: DATASET_EVENTS,
+      body: { job: null, inputs: [], outputs: [output] },
+    };
+  }
+  if (!job) throw refusal('job', 'missing');
+  if (eventType && !run) throw refusal('run', `missing from a ${eventType} event`);
+  const process = processName(job);
+  const body = { job: job.name, inputs: inputs.map(readDataset), outputs: outputs.map(readOutput) };
+  return {
+    ...(run ? { runId: run.runId, type: eventType ?? 'OTHER', time } : alone(process)),
+    process,
+    body,
+  };
+}

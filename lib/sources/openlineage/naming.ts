@@ -1,0 +1,78 @@
+/** From OpenLineage's namespace and name to ours. A name depends on nothing else in its event. */
+import { roleOf } from '@/lib/model/kinds';
+import { foldCase, impliedKind, isCatalogName, isPath, nodeSpelling, splitParts } from '@/lib/model/names';
+
+export interface Identifier {
+  namespace: string;
+  name: string;
+}
+
+interface Namespace {
+  /** In lower case; empty where the namespace does not start with one. */
+  scheme: string;
+  /** The host and any path, without credentials or outer slashes. */
+  address: string;
+}
+
+const SCHEME = /^(?:jdbc:)?([a-z][a-z0-9+._-]*)(?::|$)/i;
+const PARAMETERS = /[?;][\w.-]+=.*/s;
+const CATALOG_SCHEME = /^(?:unity[-_]?catalog|databricks|hive)$/;
+const DATABRICKS_HOST = /^[^/]*\.(?:databricks\.com|azuredatabricks\.net)(?:[:/]|$)/i;
+/** Azure puts the container where other schemes put the user. */
+const CONTAINER_SCHEME = /^(?:abfs|wasb)s?$/;
+
+const segments = (path: string): string[] => path.split('/').filter((segment) => segment !== '');
+const isStorage = (scheme: string): boolean => isPath(`${scheme}:`);
+
+function readNamespace(text: string): Namespace {
+  const [prefix = '', spelledScheme = ''] = SCHEME.exec(text) ?? [];
+  const scheme = spelledScheme.toLowerCase();
+  const rest = text.slice(prefix.length).replace(PARAMETERS, '');
+  const hostStart = rest.lastIndexOf('@') + 1;
+  const container = hostStart > 0 && CONTAINER_SCHEME.test(scheme) ? `${rest.split(/[:@]/)[0]}@` : '';
+  return { scheme, address: segments(container + rest.slice(hostStart)).join('/') };
+}
+
+function catalogName(name: string): string | undefined {
+  return isCatalogName(name) && splitParts(name)?.length === 3 ? nodeSpelling(name) : undefined;
+}
+
+function pathName({ scheme, address }: Namespace, name: string): string {
+  const path = segments(name.replace(/\?[\w.-]+=.*/s, '')).join('/');
+  if (scheme === 'dbfs' && (address === '' || path.startsWith('Volumes/'))) return `dbfs:/${path}`;
+  // Without an address, a file system has a root, while an object store's name starts with its bucket.
+  const rooted = address !== '' || scheme === 'file' || scheme === 'hdfs';
+  return rooted ? `${scheme}://${address}/${path}` : `${scheme}://${path}`;
+}
+
+function outsideName({ scheme, address }: Namespace, name: string): string {
+  const uri = `${scheme}://${address}/${name.replace(/^\/+/, '')}`;
+  if (scheme !== '' && roleOf(impliedKind(uri)) === 'dataset') return uri;
+  // A namespace such as `my warehouse` cannot be a scheme, and `pipeline` would make it a process.
+  return outsideName({ scheme: 'dataset', address: segments(`${scheme}/${address}`).join('-') }, name);
+}
+
+export function datasetName({ namespace, name }: Identifier): string {
+  // Some producers put the whole URI in the name.
+  const whole = /^((?:jdbc:)?[a-z][a-z0-9+._-]*:\/\/[^/]*)(.*)$/is.exec(name);
+  const [system, rest] = whole
+    ? [readNamespace(whole[1]), whole[2].replace(PARAMETERS, '')]
+    : [readNamespace(namespace), name];
+  if (isStorage(system.scheme)) return nodeSpelling(pathName(system, rest));
+  const inCatalog = CATALOG_SCHEME.test(system.scheme) || DATABRICKS_HOST.test(system.address);
+  return (inCatalog ? catalogName(rest) : undefined) ?? nodeSpelling(outsideName(system, rest));
+}
+
+/** Spark gives a table's symlink the namespace of its metastore, or else of the folder that holds it. */
+export function symlinkName(symlink: Identifier, type: string): string {
+  const { scheme, address } = readNamespace(symlink.namespace);
+  const inFolder = isStorage(scheme) || isPath(symlink.namespace);
+  if (foldCase(type) !== 'table' || !inFolder) return datasetName(symlink);
+  const warehouse = segments(`${scheme}/${address.replace('@', '/')}`).join('-');
+  return datasetName({ namespace: `hive://${warehouse}`, name: symlink.name });
+}
+
+export function processName({ namespace, name }: Identifier): string {
+  const system = namespace.includes('://') ? readNamespace(namespace).address : namespace;
+  return nodeSpelling(`openlineage://${segments(system).join('-')}/${name}`);
+}

@@ -1,0 +1,84 @@
+/** The parts of an OpenLineage event that are read, as producers send them. Anything else is passed over. */
+import { z } from 'zod';
+import { MAX_NAME_LENGTH } from '@/lib/model/names';
+import { timeText } from '@/lib/model/time';
+
+export const MAX_DATASETS = 2_000;
+export const MAX_COLUMNS = 20_000;
+export const MAX_SYMLINKS = 100;
+
+export const RUN_EVENT_TYPES = ['START', 'RUNNING', 'COMPLETE', 'ABORT', 'FAIL', 'OTHER'] as const;
+
+/** Half of the longest name, so that a namespace and a name fit in one. */
+const text = z.string().max(MAX_NAME_LENGTH / 2 - 16);
+const name = text.trim().min(1);
+const keyword = text.toUpperCase();
+
+function list<Item extends z.ZodType>(item: Item, limit: number): z.ZodType<z.infer<Item>[]> {
+  // The length comes first, so that an oversized list is refused without being read.
+  const items = z.array(z.unknown()).max(limit).pipe(z.array<z.ZodType>(item));
+  return items.nullish().transform((value) => (value ?? []) as z.infer<Item>[]);
+}
+
+const identifier = z.object({ namespace: name, name });
+
+const inputField = z.object({
+  // Airflow leaves these empty for a column whose table it could not tell.
+  namespace: text.trim().nullish(),
+  name: text.trim().nullish(),
+  field: text.nullish(),
+  transformations: list(
+    z.object({ type: keyword.nullish(), subtype: keyword.nullish(), masking: z.boolean().nullish() }),
+    MAX_COLUMNS,
+  ),
+});
+
+const columnLineage = z.object({
+  fields: z
+    .record(
+      text,
+      z
+        .object({ inputFields: list(inputField, MAX_COLUMNS), transformationType: keyword.nullish() })
+        .nullable(),
+    )
+    .nullish(),
+  dataset: list(inputField, MAX_COLUMNS),
+});
+
+const schemaField = z.object({
+  name: text,
+  type: z.string().nullish(),
+  description: z.string().nullish(),
+  /** Only whether there are any is read, so nesting costs nothing however deep it goes. */
+  fields: z.array(z.unknown()).nullish(),
+});
+
+const dataset = identifier.extend({
+  facets: z
+    .object({
+      schema: z.object({ fields: list(schemaField, MAX_COLUMNS) }).nullish(),
+      symlinks: z
+        .object({ identifiers: list(identifier.extend({ type: text.nullish() }), MAX_SYMLINKS) })
+        .nullish(),
+      lifecycleStateChange: z
+        .object({ lifecycleStateChange: keyword.nullish(), previousIdentifier: identifier.nullish() })
+        .nullish(),
+      columnLineage: columnLineage.nullish(),
+    })
+    .nullish(),
+});
+
+export const wireEvent = z.object({
+  eventType: keyword.pipe(z.enum(RUN_EVENT_TYPES)).nullish(),
+  eventTime: timeText,
+  run: z.object({ runId: name }).nullish(),
+  job: identifier.nullish(),
+  inputs: list(dataset, MAX_DATASETS),
+  outputs: list(dataset, MAX_DATASETS),
+  dataset: dataset.nullish(),
+});
+
+export type WireEvent = z.infer<typeof wireEvent>;
+export type WireDataset = z.infer<typeof dataset>;
+export type WireColumnLineage = z.infer<typeof columnLineage>;
+export type WireInputField = z.infer<typeof inputField>;
