@@ -1,0 +1,97 @@
+import { createHash } from 'node:crypto';
+import path from 'node:path';
+import type { Attribute, Flow, Write } from '@/lib/model/facts';
+import { EDGE_KINDS, roleOf, type EdgeKind } from '@/lib/model/kinds';
+import { impliedKind } from '@/lib/model/names';
+import type { Instant } from '@/lib/model/time';
+import { needsAll, type Signature } from '@/lib/sources/files/signature';
+import { nameIn, orNull, type Cells } from './rows';
+
+export const DECLARED_EDGES: Signature<'declared_edges'> = {
+  format: 'declared_edges',
+  marks: ['source_dataset', 'target_dataset', 'source_column target_column'],
+  columns: {
+    source_dataset: ['source_table'],
+    source_column: [],
+    target_dataset: ['target_table'],
+    target_column: [],
+    kind: [],
+  },
+  lacks: needsAll('source_dataset', 'target_dataset'),
+};
+
+const SHAPES: Record<EdgeKind, string> = {
+  direct: 'joins two datasets, and has both columns',
+  indirect: 'joins two datasets, and has a source_column but no target_column',
+  table: 'joins two datasets, and has no columns',
+  read: 'ends at a process or consumer, such as dashboard://7/sales, and has no target_column',
+};
+
+const isDataset = (name: string): boolean => roleOf(impliedKind(name)) === 'dataset';
+
+function kindOf({ sourceColumn, target, targetColumn }: Omit<Flow, 'kind'>): EdgeKind | undefined {
+  if (!isDataset(target)) return targetColumn === null ? 'read' : undefined;
+  if (sourceColumn === null) return targetColumn === null ? 'table' : undefined;
+  return targetColumn === null ? 'indirect' : 'direct';
+}
+
+function statedKind(cells: Cells): EdgeKind | undefined {
+  const text = orNull(cells('kind'));
+  const kind = EDGE_KINDS.find((known) => known === text?.toLowerCase());
+  if (text !== null && !kind)
+    throw new Error(`kind ${JSON.stringify(text)} is none of ${EDGE_KINDS.join(', ')}.`);
+  return kind;
+}
+
+export function readEdge(cells: Cells): Flow {
+  const stated = statedKind(cells);
+  const source = nameIn(cells, 'source_dataset');
+  if (!isDataset(source))
+    throw new Error(`source_dataset ${source} is a process or consumer, not a dataset.`);
+  const ends = {
+    source,
+    sourceColumn: orNull(cells('source_column')),
+    target: nameIn(cells, 'target_dataset'),
+    targetColumn: orNull(cells('target_column')),
+    transform: null,
+  };
+  const kind = kindOf(ends);
+  if (stated && stated !== kind) throw new Error(`an edge of kind ${stated} ${SHAPES[stated]}.`);
+  if (kind) return { kind, ...ends };
+  throw new Error(
+    isDataset(ends.target) ? 'target_column is set, but source_column is empty.' : `a read ${SHAPES.read}.`,
+  );
+}
+
+/** One version of a file, which replaces all that the file at that path said before. */
+export function declaration(
+  realPath: string,
+  flows: Flow[],
+  at: Instant,
+  revision: number,
+): { write: Write; label: Attribute } {
+  const process = `declared://file/${createHash('sha256').update(realPath).digest('hex').slice(0, 16)}`;
+  const nothing: Flow = {
+    kind: 'write',
+    source: null,
+    sourceColumn: null,
+    target: process,
+    targetColumn: null,
+    transform: null,
+  };
+  return {
+    write: {
+      origin: 'declared',
+      scope: process,
+      process,
+      key: String(at),
+      revision,
+      runId: null,
+      firstSeen: at,
+      lastSeen: at,
+      replaces: true,
+      flows: flows.length > 0 ? flows : [nothing],
+    },
+    label: { node: process, name: 'label', value: path.basename(realPath), at },
+  };
+}

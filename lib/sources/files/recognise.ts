@@ -1,0 +1,116 @@
+import path from 'node:path';
+import { DECLARED_ALIASES } from '@/lib/sources/declared/aliases';
+import { DECLARED_EDGES } from '@/lib/sources/declared/edges';
+import { looksLikeEvent } from '@/lib/sources/openlineage/event';
+import { SYSTEM_TABLE_SIGNATURES } from '@/lib/sources/system-tables/signatures';
+import { possibleLayouts, type CsvLayout } from './csv';
+import { jsonRecords } from './json';
+import { matchHeader, type Match } from './signature';
+import { asText, readHead, type TextFile } from './text';
+import type { InputFile } from './walk';
+
+/** What a file's first bytes show. The columns of Parquet, and all the keys of JSON, take an engine to find. */
+export type Content =
+  | { type: 'csv'; file: TextFile; layout: CsvLayout; match: Match }
+  | { type: 'json'; file: TextFile }
+  | { type: 'parquet' }
+  | { type: 'events'; file: TextFile }
+  | { type: 'other'; reason: string };
+
+const SIGNATURES = [DECLARED_EDGES, ...SYSTEM_TABLE_SIGNATURES, DECLARED_ALIASES];
+
+/** These quote column names and example rows, so only a whole header on the first line counts in them. */
+const PROSE_OR_CODE = /^readme|\.(?:md|rst|html?|sql|py|scala|r|sh|[jt]s|ipynb|ya?ml|toml|log)$/i;
+const JSON_KEY = /"([\w -]+)"\s*:/g;
+const EVENT_KEYS = [['eventTime'], ['eventType'], ['run', 'runId'], ['job', 'inputs'], ['job', 'outputs']];
+const SHOWN_COLUMNS = 8;
+
+export function matchColumns(columns: string[], sparse = false): Match | undefined {
+  return matchHeader(SIGNATURES, columns, sparse);
+}
+
+/** Why a table with these columns is of no use, and what would be. */
+export function unknownColumns(columns: string[]): string {
+  const shown = columns.slice(0, SHOWN_COLUMNS).map((column) => JSON.stringify(column.slice(0, 40)));
+  return (
+    `no known format has the columns ${shown.join(', ')}${columns.length > SHOWN_COLUMNS ? ', …' : ''}. ` +
+    'Lineage needs source_table_full_name, target_table_full_name and event_time; ' +
+    'declared edges need source_dataset and target_dataset; aliases need alias and dataset'
+  );
+}
+
+async function wholeRecords(start: string): Promise<unknown[]> {
+  const values: unknown[] = [];
+  try {
+    for await (const { value } of jsonRecords([start])) values.push(value);
+  } catch {
+    // A head is usually cut short. Real damage is reported when the file is read.
+  }
+  return values;
+}
+
+async function recogniseJson(file: TextFile, start: string): Promise<Content | undefined> {
+  const records = await wholeRecords(start);
+  if (records.some(looksLikeEvent)) return { type: 'events', file };
+  const keys = records.flatMap((record) => (record instanceof Object ? Object.keys(record) : []));
+  if (records.length === 0) keys.push(...Array.from(start.matchAll(JSON_KEY), ([, key]) => key));
+  const columns = [...new Set(keys)];
+  const match = matchColumns(columns, true);
+
+  // An export with camel-case keys has an `eventTime` too.
+  if (match && records.length > 0) return { type: 'json', file };
+  if (EVENT_KEYS.some((keys) => keys.every((key) => columns.includes(key)))) return { type: 'events', file };
+  if (match) return { type: 'json', file };
+  if (columns.length > 0) {
+    const what = records.length > 0 ? 'it holds no OpenLineage event' : 'it holds no whole JSON record';
+    return { type: 'other', reason: `${what}, and ${unknownColumns(columns)}` };
+  }
+  return /^\s*\[\s*\]\s*$/.test(start) ? { type: 'other', reason: 'it is an empty list' } : undefined;
+}
+
+function recogniseCsv(file: TextFile, start: string, name: string): Content {
+  const layouts = possibleLayouts(start);
+  const isProse = PROSE_OR_CODE.test(name);
+  const headers = layouts.flatMap((layout) => {
+    const match = matchColumns(layout.header);
+    return match && !(isProse && (match.fault || layout.headerLine > 1)) ? [{ layout, match }] : [];
+  });
+  // A title may hold a word that marks a table, but not a row of them.
+  const header = headers.find(({ layout }) => layout.header.filter(Boolean).length > 1);
+  if (header) return { type: 'csv', file, ...header };
+
+  const first = layouts.find((layout) => layout.header.length > 1)?.header;
+  if (isProse || !first)
+    return { type: 'other', reason: 'it is text, but neither JSON nor CSV with a header' };
+  if (name.startsWith('part-') && first.some((cell) => /^\d{4}-\d\d-\d\d|^\w+\.\w+\.\w+$/.test(cell))) {
+    throw new Error('it has no header row. Export it with the option header=true.');
+  }
+  return { type: 'other', reason: unknownColumns(first) };
+}
+
+export async function recognise(input: InputFile): Promise<Content> {
+  const name = path.basename(input.path);
+  const head = await readHead(input.realPath);
+  const magic = head.bytes.toString('latin1', 0, 4);
+  if (magic === 'PAR1') {
+    if (head.gzip) throw new Error('it is Parquet inside gzip. Unpack it first.');
+    return { type: 'parquet' };
+  }
+  if (magic === 'PK\x03\x04') {
+    return { type: 'other', reason: 'it is a workbook or a zip archive. Save it as CSV, or unpack it' };
+  }
+  const text = asText(head);
+  const content = text && (await recogniseText(text.file, text.start, name));
+  if (content && content.type !== 'other') return content;
+  if (/\.parquet$/i.test(name)) throw new Error('it is named as Parquet, but is empty or damaged.');
+  if (!text && /\.(?:[ct]sv|(?:nd)?jsonl?)(?:\.(?:gz|zst|bz2|snappy|lz4|deflate|xz))?$/i.test(name)) {
+    throw new Error('it is not text: it is damaged, or compressed with something other than gzip.');
+  }
+  return content ?? { type: 'other', reason: 'it is neither text nor Parquet' };
+}
+
+async function recogniseText(file: TextFile, start: string, name: string): Promise<Content> {
+  if (start.trim() === '') return { type: 'other', reason: 'it is empty, without even a header' };
+  const json = /^\s*[[{]/.test(start) ? await recogniseJson(file, start) : undefined;
+  return json ?? recogniseCsv(file, start, name);
+}

@@ -1,0 +1,73 @@
+import { readdir, realpath, stat } from 'node:fs/promises';
+import path from 'node:path';
+import { messageOf, Problem } from '@/lib/model/errors';
+
+export const MAX_FILES = 100_000;
+
+export interface InputFile {
+  /** As the user gave it, for messages. */
+  path: string;
+  /** Absolute, with links resolved. */
+  realPath: string;
+  bytes: number;
+  /** Whether the user named this file, and not just a folder above it. */
+  named: boolean;
+}
+
+/** What Spark, Databricks, editors and archivers leave beside the data. */
+const LITTER =
+  /^(?:\.|~\$|_(?:SUCCESS|committed|started|temporary$|spark_metadata$|(?:common_)?metadata$)|__MACOSX$|node_modules$)|(?:\.crc|~)$/;
+
+const CAUSES: Record<string, string> = {
+  ENOENT: 'there is no such file or folder',
+  ENOTDIR: 'there is no such file or folder',
+  EACCES: 'permission to read it is denied',
+  ELOOP: 'it is a link that leads back to itself',
+};
+
+/** Runs `work`, and puts the file's path in front of whatever goes wrong. */
+export async function inFile<Result>(file: string, work: () => Promise<Result>): Promise<Result> {
+  try {
+    return await work();
+  } catch (error) {
+    const cause = CAUSES[(error as NodeJS.ErrnoException).code ?? ''] ?? messageOf(error);
+    throw new Problem(error instanceof Problem ? error.code : 'bad_input', `${file}: ${cause}`);
+  }
+}
+
+async function entriesOf(folder: string): Promise<string[]> {
+  const names = await readdir(folder);
+  if (names.includes('_delta_log')) {
+    throw new Error('this is a Delta table, whose files may hold deleted rows. Export it as plain Parquet.');
+  }
+  return names.filter((name) => !LITTER.test(name)).sort();
+}
+
+/** Every file at or under the paths, once each, however many paths or links lead to it. */
+export async function listFiles(paths: string[]): Promise<InputFile[]> {
+  const files = new Map<string, InputFile>();
+  const folders = new Set<string>();
+
+  async function visit(given: string, named: boolean): Promise<void> {
+    const entry = await inFile(given, () => stat(given));
+    if (!entry.isFile() && !entry.isDirectory()) {
+      if (named)
+        throw new Problem('bad_input', `${given}: a pipe or device cannot be imported. Save it first.`);
+      return;
+    }
+    const realPath = await realpath(given);
+    if (entry.isFile()) {
+      if (named || !files.has(realPath))
+        files.set(realPath, { path: given, realPath, bytes: entry.size, named });
+      if (files.size > MAX_FILES)
+        throw new Problem('too_large', `One import takes ${MAX_FILES} files at most.`);
+    } else if (!folders.has(realPath)) {
+      folders.add(realPath);
+      for (const name of await inFile(given, () => entriesOf(given)))
+        await visit(path.join(given, name), false);
+    }
+  }
+
+  for (const given of paths) await visit(given, true);
+  return [...files.values()];
+}

@@ -1,0 +1,187 @@
+import { mkdtemp, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import path from 'node:path';
+import { DuckDBInstance, type DuckDBConnection } from '@duckdb/node-api';
+import { z } from 'zod';
+import { messageOf } from '@/lib/model/errors';
+import { statements } from '@/lib/store/statements';
+import {
+  copiedSelection,
+  literal,
+  nativeSelection,
+  parsingQuery,
+  pathLiteral,
+  readParquet,
+  unionQuery,
+  type FileTable,
+  type SelectedFile,
+} from './file-select';
+
+/** A file whose every value has been checked, ready to be staged. */
+export interface CheckedFile extends SelectedFile {
+  rows: number;
+  metastores: string[];
+}
+
+/** UTF-8 text. */
+export interface TextSource {
+  path: string;
+  gzip: boolean;
+}
+
+export interface CsvDialect {
+  delimiter: string;
+  escape: string;
+  width: number;
+}
+
+/** The text does not split into rows and cells, as opposed to holding a bad value. */
+export class MalformedCsv extends Error {}
+
+/** The field that holds a CSV file's column, by its place. */
+export const csvField = (place: number): string => `c${place}`;
+
+const count = z.coerce.number();
+const described = z.object({ column_name: z.string(), column_type: z.string() });
+const summary = z.object({
+  rows: count,
+  doubtful: count,
+  metastores: z.array(z.string().nullable()).nullable(),
+});
+
+/** DuckDB's message without its class, its echo of the query, or its advice on options that users cannot set. */
+function faultOf(error: unknown): Error {
+  const [message] = messageOf(error)
+    .replace(/^[\w ]+ Error: /, '')
+    .split(/\n+(?:Possible |LINE \d|Try |This can happen|\s+file = )|\s+Try auto-detecting/);
+  const [, line, rest] =
+    /^CSV Error on Line: (\d+)\n(?:Original Line: .*\n)?(.*)/s.exec(message.trim()) ?? [];
+  if (line) return new MalformedCsv(`line ${line}: ${rest.trim().split('\n').at(-1)}`);
+  if (message.includes('CSV Parser'))
+    return new MalformedCsv('its line endings are mixed, or it has a stray quote.');
+  return new Error(message.replace(/ in file ".*?",/, '').trim(), { cause: error });
+}
+
+/**
+ * Checks exported files on a DuckDB of its own, before the store is held. Text is parsed once, into Parquet in
+ * a scratch folder, because the store scans each table several times.
+ */
+export class FileReader {
+  private scratchFiles = 0;
+
+  private constructor(
+    private readonly instance: DuckDBInstance,
+    private readonly connection: DuckDBConnection,
+    private readonly folder: string,
+    private readonly maxRecord: number,
+  ) {}
+
+  /** Scratch files last until `work` ends. */
+  static async use<Result>(
+    maxRecord: number,
+    work: (reader: FileReader) => Promise<Result>,
+  ): Promise<Result> {
+    const folder = await mkdtemp(path.join(tmpdir(), 'headwater-import-'));
+    let reader: FileReader | undefined;
+    try {
+      const instance = await DuckDBInstance.create(':memory:', {
+        autoinstall_known_extensions: 'false',
+        preserve_insertion_order: 'false',
+        temp_directory: path.join(folder, 'spill'),
+      });
+      reader = new FileReader(instance, await instance.connect(), folder, maxRecord);
+      for (const macro of statements('sync/import/text-macros')) await reader.connection.run(macro.text);
+      return await work(reader);
+    } finally {
+      reader?.connection.closeSync();
+      reader?.instance.closeSync();
+      await rm(folder, { recursive: true, force: true });
+    }
+  }
+
+  scratchFile(): string {
+    return path.join(this.folder, String(this.scratchFiles++));
+  }
+
+  /** Each column's type, by its name. */
+  async parquetColumns(file: string): Promise<Map<string, string>> {
+    const columns = await this.query(`DESCRIBE FROM ${readParquet([file])}`, described).catch(
+      (error: unknown) => {
+        throw new Error(`it is damaged Parquet, or cut short (${messageOf(error)}).`, { cause: error });
+      },
+    );
+    return new Map(columns.map((column) => [column.column_name, column.column_type]));
+  }
+
+  /** The keys of all records, since writers leave out a key whose value is null. */
+  async jsonKeys(source: TextSource): Promise<string[]> {
+    const sql = `SELECT DISTINCT unnest(json_keys(json)) AS key FROM read_json_objects(${this.jsonOptions(source)})`;
+    const keys = await this.query(`${sql} ORDER BY key`, z.object({ key: z.string() }));
+    return keys.map(({ key }) => key);
+  }
+
+  async checkParquet(table: FileTable, file: string): Promise<CheckedFile> {
+    const selection = nativeSelection(table);
+    const inPlace = selection && (await this.summarise(table, { path: file, selection }));
+    return inPlace?.doubtful === 0 ? inPlace : this.copy(table, readParquet([file]), false);
+  }
+
+  checkJson(table: FileTable, source: TextSource): Promise<CheckedFile> {
+    const fields = [...table.columns.values()].flatMap((column) => ('field' in column ? [column.field] : []));
+    return this.copy(
+      table,
+      `read_json(${this.jsonOptions(source)}, records = true, ${asText(fields)})`,
+      true,
+    );
+  }
+
+  checkCsv(
+    table: FileTable,
+    source: TextSource,
+    { delimiter, escape, width }: CsvDialect,
+  ): Promise<CheckedFile> {
+    const from = `read_csv(${sourceOptions(source)}, auto_detect = false, header = true, quote = '"',
+      delim = ${literal(delimiter)}, escape = ${literal(escape)}, max_line_size = ${this.maxRecord},
+      buffer_size = ${this.maxRecord}, ${asText(Array.from({ length: width }, (_, place) => csvField(place)))})`;
+    return this.copy(table, from, true);
+  }
+
+  private jsonOptions(source: TextSource): string {
+    return `${sourceOptions(source)}, format = 'auto', maximum_object_size = ${this.maxRecord}`;
+  }
+
+  private async copy(table: FileTable, from: string, trim: boolean): Promise<CheckedFile> {
+    const copy = this.scratchFile();
+    await this.query(
+      `COPY (${parsingQuery(table, from, trim)}) TO ${literal(copy)} (FORMAT parquet)`,
+      z.unknown(),
+    );
+    return this.summarise(table, { path: copy, selection: copiedSelection(table.table) });
+  }
+
+  private async summarise(table: FileTable, file: SelectedFile): Promise<CheckedFile & { doubtful: number }> {
+    const missing = table.required.map((name) => `${name} IS NULL`).join(' OR ');
+    const metastores = 'metastore_id' in file.selection ? 'list(DISTINCT metastore_id)' : 'NULL';
+    const [found] = await this.query(
+      `SELECT count(*) AS rows, count(*) FILTER (${missing}) AS doubtful, ${metastores} AS metastores
+       FROM (${unionQuery([file])})`,
+      summary,
+    );
+    return { ...file, ...found, metastores: found.metastores?.filter((id) => id !== null) ?? [] };
+  }
+
+  private async query<Shape extends z.ZodType>(sql: string, shape: Shape): Promise<z.infer<Shape>[]> {
+    const result = await this.connection.runAndReadAll(sql).catch((error: unknown) => {
+      throw faultOf(error);
+    });
+    return result.getRowObjectsJson().map((row) => shape.parse(row));
+  }
+}
+
+function sourceOptions({ path: file, gzip }: TextSource): string {
+  return `${pathLiteral(file)}, hive_partitioning = false, compression = '${gzip ? 'gzip' : 'uncompressed'}'`;
+}
+
+function asText(fields: string[]): string {
+  return `columns = {${fields.map((field) => `${literal(field)}: 'VARCHAR'`).join(', ')}}`;
+}

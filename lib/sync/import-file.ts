@@ -1,0 +1,60 @@
+/** Reads and checks one file of an import, before anything is stored. */
+import { Problem } from '@/lib/model/errors';
+import type { Alias, Flow } from '@/lib/model/facts';
+import type { Instant } from '@/lib/model/time';
+import { DECLARED_ALIASES, readAlias } from '@/lib/sources/declared/aliases';
+import { DECLARED_EDGES, readEdge } from '@/lib/sources/declared/edges';
+import { readRows, type Cells } from '@/lib/sources/declared/rows';
+import { csvRows } from '@/lib/sources/files/csv';
+import { readEvents } from '@/lib/sources/files/events';
+import { recognise } from '@/lib/sources/files/recognise';
+import type { InputFile } from '@/lib/sources/files/walk';
+import type { LineageEvent } from '@/lib/sources/openlineage/event';
+import type { FileReader } from '@/lib/store/duckdb/file-reader';
+import { readExport, requireUsable, type ExportFile } from './import-export';
+
+export type ReadFile = { input: InputFile } & (
+  | { format: 'export'; file: ExportFile }
+  | { format: 'declared_edges'; records: Flow[] }
+  | { format: 'declared_aliases'; records: Alias[] }
+  | { format: 'openlineage'; records: LineageEvent[] }
+  | { format: 'skipped'; reason: string }
+);
+
+export async function readFile(reader: FileReader, input: InputFile, at: Instant): Promise<ReadFile> {
+  const unusable = (reason: string): ReadFile => {
+    const sentence = reason.replace(/\.?$/, '.');
+    if (input.named) throw new Problem('bad_input', sentence);
+    return { input, format: 'skipped', reason: sentence };
+  };
+
+  const content = await recognise(input);
+  if (content.type === 'other') return unusable(content.reason);
+  if (content.type === 'events') {
+    const { events, fault } = await readEvents(content.file);
+    if (fault === undefined) return { input, format: 'openlineage', records: events };
+    return unusable(`no OpenLineage event in it is valid. The first is ${fault}`);
+  }
+  if (content.type === 'csv') {
+    const { file, layout, match } = content;
+    const declared = <Item>(read: (cells: Cells) => Item): Promise<Item[]> => {
+      requireUsable(match);
+      return readRows(csvRows(file, layout), match.places, read);
+    };
+    switch (match.format) {
+      case DECLARED_EDGES.format:
+        return { input, format: 'declared_edges', records: await declared(readEdge) };
+      case DECLARED_ALIASES.format:
+        return {
+          input,
+          format: 'declared_aliases',
+          records: await declared((cells) => readAlias(cells, at)),
+        };
+    }
+  }
+
+  const outcome = await readExport(reader, input, content);
+  if ('file' in outcome) return { input, format: 'export', file: outcome.file };
+  if ('unknown' in outcome) return unusable(outcome.unknown);
+  return { input, format: 'skipped', reason: `it is ${outcome.unused}, which this version does not use.` };
+}

@@ -1,0 +1,83 @@
+/** Turns the checked files of an export into the tables of a batch. */
+import { createHash } from 'node:crypto';
+import { createReadStream } from 'node:fs';
+import { z } from 'zod';
+import { Problem } from '@/lib/model/errors';
+import { SYSTEM_TABLES, type SystemTable } from '@/lib/model/system-tables';
+import type { Instant } from '@/lib/model/time';
+import { metastoresBeside } from '@/lib/sources/system-tables/folders';
+import { unionQuery, withContext } from '@/lib/store/duckdb/file-select';
+import { queryAll } from '@/lib/store/query';
+import { statement } from '@/lib/store/statements';
+import type { Transaction } from '@/lib/store/store';
+import type { Batch } from './batch';
+import type { ExportFile } from './import-export';
+
+export interface ImportTime {
+  asOf: Instant | undefined;
+  now: Instant;
+}
+
+/** The same for the same files, whatever their names and order. */
+async function digestOf(files: ExportFile[]): Promise<string> {
+  const digests = new Set<string>();
+  for (const { input } of files) {
+    const hash = createHash('sha256');
+    for await (const chunk of createReadStream(input.realPath)) hash.update(chunk);
+    digests.add(hash.digest('hex'));
+  }
+  return createHash('sha256')
+    .update([...digests].sort().join())
+    .digest('hex');
+}
+
+async function listingTime(
+  transaction: Transaction,
+  digest: string,
+  { asOf, now }: ImportTime,
+): Promise<Instant> {
+  const shape = z.object({ listed_at: z.number() });
+  const [first] = await queryAll(transaction, statement('sync/import/listing-time'), { digest }, shape);
+  if (first) return asOf ?? first.listed_at;
+  const row = { digest, listed_at: asOf ?? now, version: transaction.version };
+  await transaction.run(statement('sync/import/record-listing'), row);
+  return row.listed_at;
+}
+
+/** For a file that names no metastore, the one that it belongs to; undefined for the home one. */
+function metastoreFinder(files: ExportFile[], home: string | null): (file: ExportFile) => string | undefined {
+  const beside = metastoresBeside(
+    files.map(({ input, table, metastores }) => ({ ...input, isLineage: table === 'lineage', metastores })),
+  );
+  return ({ input, selection, metastores }) => {
+    if (!('metastore_id' in selection) || metastores.length > 0) return undefined;
+    const candidates = beside(input.realPath);
+    if (candidates.length <= 1) return candidates[0];
+    if (home !== null && candidates.includes(home)) return home;
+    throw new Problem(
+      'bad_input',
+      `${input.path}: it has no metastore_id, and the lineage beside it has several: ${candidates.join(', ')}. ` +
+        'Add that column, give each metastore a folder, or set HEADWATER_METASTORE to the one it belongs to.',
+    );
+  };
+}
+
+export async function exportedTables(
+  transaction: Transaction,
+  exported: ExportFile[],
+  time: ImportTime,
+): Promise<Batch['systemTables']> {
+  const filled = exported.filter(({ rows }) => rows > 0);
+  const metastoreOf = metastoreFinder(filled, transaction.head.home_metastore);
+  const tables: Batch['systemTables'] = {};
+  for (const table of new Set<SystemTable>(filled.map((file) => file.table))) {
+    const files = filled.filter((file) => file.table === table);
+    const listedAt =
+      'listed_at' in SYSTEM_TABLES[table]
+        ? await listingTime(transaction, await digestOf(files), time)
+        : undefined;
+    const selected = files.map((file) => withContext(file, { metastore: metastoreOf(file), listedAt }));
+    tables[table] = { fileQuery: unionQuery(selected) };
+  }
+  return tables;
+}
