@@ -116,7 +116,6 @@ export async function generate(folder: string, { seed, scale }: Recipe): Promise
     const batches = await select(db, await readSql('describe-batches'), manifest.shape.batches.element);
     return { ...ofExport, batches };
   });
-  // Written last: a folder without it was interrupted.
   await writeFile(files.manifest, JSON.stringify(described));
   return { ...described, ...files };
 }

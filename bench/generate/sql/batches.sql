@@ -1,9 +1,13 @@
 -- Two hours of five-minute batches from day 0. Each has 350 writes, a fifth of them replacing, and 550 reads.
 
--- Tables written this often are the smaller ones: as many as keep a batch near 40,000 rows.
+-- Tables written this often are the smaller ones: as many as keep a batch near 40,000 rows. None has a
+-- write-back for a replacement to end, so the batches only add edges.
 SET VARIABLE busy = (
-  WITH sized AS (SELECT dataset, count(*) AS edges FROM defined_edge WHERE former = 0 GROUP BY dataset),
-  pool AS (FROM sized QUALIFY avg(edges) OVER (ORDER BY edges, dataset) <= 99)
+  WITH sized AS (
+    SELECT dataset, count(*) AS edges FROM defined_edge ANTI JOIN write_back USING (dataset) WHERE former = 0 GROUP BY dataset
+  ), pool AS (
+    FROM sized QUALIFY avg(edges) OVER (ORDER BY edges, dataset) <= 99
+  )
   SELECT list(dataset ORDER BY dataset) FROM pool
 );
 

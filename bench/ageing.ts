@@ -1,0 +1,60 @@
+import { readdir, stat } from 'node:fs/promises';
+import path from 'node:path';
+import { z } from 'zod';
+import { DAY } from '@/lib/model/time';
+import { select, withDuckDb } from './duckdb';
+import { DAY_ZERO } from './generate/lakehouse';
+
+const DAYS = 400;
+const WRITES_A_DAY = 100_000;
+
+/**
+ * Each table's latest write, to be repeated. Repeating what already holds starts and ends no span, so the store
+ * is left as importing these writes would leave it. Tables with a write-back, all of the export's last day, are
+ * left out: a replacement would end it.
+ */
+const LATEST_WRITES = `
+  CREATE TEMP TABLE latest AS
+  SELECT *, row_number() OVER (ORDER BY scope_id) - 1 AS place FROM (
+    FROM write_log WHERE statement_id IS NOT NULL
+    QUALIFY row_number() OVER (PARTITION BY scope_id ORDER BY last_seen DESC) = 1
+  ) WHERE last_seen < ${DAY_ZERO - (DAYS + 1) * DAY}`;
+
+const ONE_DAY = `
+  CREATE OR REPLACE TEMP TABLE written AS
+  SELECT latest.*, new_id, time, turn % 5 = 0 AS replacing FROM (
+    SELECT turn, uuid()::VARCHAR AS new_id, $start + turn * ${DAY} // $writes AS time,
+      hash($start + turn) % (SELECT count(*) FROM latest) AS place
+    FROM range($writes) AS each(turn)
+  ) JOIN latest USING (place) ORDER BY turn`;
+
+const APPEND_DAY = `
+  INSERT INTO write_log BY NAME
+  SELECT * EXCLUDE (place, new_id, time, replacing) REPLACE (
+    replace(write_key, statement_id, new_id) AS write_key, new_id AS statement_id, time AS first_seen, time AS last_seen)
+  FROM written;
+  INSERT INTO statement BY NAME
+  SELECT new_id AS statement_id, if(replacing, 'REPLACE', 'MERGE') AS type, false AS failed, actor,
+    time - 30000 AS started_at, 30000 AS duration_ms, version
+  FROM written`;
+
+/** Adds 400 days of writes straight to the tables of a store that no process holds. Importing them would take hours. */
+export async function age(data: string, scale: number): Promise<{ writes: number; bytes: number }> {
+  const name = (await readdir(data)).find((file) => file.endsWith('.duckdb'));
+  if (!name) throw new Error(`${data} holds no store.`);
+  const file = path.join(data, name);
+  const [{ writes }] = await withDuckDb(file, async (db) => {
+    await db.run(LATEST_WRITES);
+    await db.run('BEGIN');
+    for (let day = -DAYS; day < 0; day++) {
+      await db.run(ONE_DAY, {
+        start: BigInt(DAY_ZERO + day * DAY),
+        writes: BigInt(Math.round(WRITES_A_DAY * scale)),
+      });
+      await db.run(APPEND_DAY);
+    }
+    await db.run('COMMIT; CHECKPOINT');
+    return select(db, 'SELECT count(*) AS writes FROM write_log', z.object({ writes: z.coerce.number() }));
+  });
+  return { writes, bytes: (await stat(file)).size };
+}

@@ -1,0 +1,89 @@
+import { spawnSync } from 'node:child_process';
+import { existsSync, mkdtempSync, rmSync } from 'node:fs';
+import path from 'node:path';
+import { Command, Option } from 'commander';
+import { z } from 'zod';
+import type { Bench, Part } from './bench';
+import { HEADWATER, headwater } from './command';
+import { CACHE, cachedLakehouse } from './generate/cache';
+import { SMALLEST_SCALE } from './generate/lakehouse';
+import { answers } from './parts/answers';
+import { againstCte } from './parts/cte';
+import { importing } from './parts/import';
+import { increments } from './parts/increments';
+import { memory } from './parts/memory';
+import { againstPostgres } from './parts/postgres';
+import { heading, progress, tableRow } from './report';
+import { timed, type Timed } from './timing';
+
+/** In the order that they run. */
+const PARTS: Record<string, Part> = {
+  import: importing,
+  postgres: againstPostgres,
+  cte: againstCte,
+  memory,
+  answers,
+  increments,
+  spark: async (bench) => (await import('./parts/spark')).onSpark(bench),
+};
+
+const command = new Command('npm run bench --')
+  .description('Measures the built product on a generated lakehouse, and prints a Markdown table.')
+  .option('--seed <number>', 'decides the lakehouse and the roots of the walks', '1')
+  .option('--scale <fraction>', '1 is 25,000 tables and 12 million edges', '1')
+  .addOption(new Option('--only <parts...>', 'run only these').choices(Object.keys(PARTS)))
+  .option('--spark', 'run the Spark part (default: where Java is installed)')
+  .option('--no-spark', 'leave it out')
+  .parse();
+
+const options = z
+  .object({
+    seed: z.coerce.number().int(),
+    scale: z.coerce.number().min(SMALLEST_SCALE),
+    only: z.array(z.string()).optional(),
+    spark: z.boolean().optional(),
+  })
+  .safeParse(command.opts());
+const { only, spark, ...recipe } =
+  options.data ?? command.error(z.prettifyError(options.error as z.ZodError));
+if (!existsSync(HEADWATER)) command.error('The product is not built. Run `npm run build` first.');
+
+function reasonToSkip(part: string): string | undefined {
+  if (part === 'memory' && process.platform !== 'linux') return 'it needs Linux';
+  if (part !== 'spark') return undefined;
+  if (spark === false) return '--no-spark';
+  return spark || spawnSync('java', ['-version']).status === 0 ? undefined : 'Java is not installed';
+}
+
+const lakehouse = await cachedLakehouse(recipe);
+const scratch = mkdtempSync(path.join(CACHE, 'run-'));
+process.once('exit', () => rmSync(scratch, { recursive: true, force: true }));
+for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => process.exit(1));
+
+let imported: Promise<Timed<string>> | undefined;
+const bench: Bench = {
+  recipe,
+  lakehouse,
+  scratch,
+  store: () =>
+    (imported ??= timed(async () => {
+      const data = path.join(scratch, 'store');
+      await headwater(['import', lakehouse.export, '--data', data]);
+      return data;
+    })),
+};
+
+const rows: string[] = [];
+try {
+  for (const [name, part] of Object.entries(PARTS).filter(([name]) => only?.includes(name) ?? true)) {
+    progress(`Part: ${name}`);
+    const reason = reasonToSkip(name);
+    rows.push(
+      ...(reason ? [{ measure: name, result: `not run: ${reason}` }] : await part(bench)).map(tableRow),
+    );
+  }
+  progress('Done');
+} finally {
+  // A failure ends the run, but what was measured before it is still worth having.
+  console.log([heading(recipe, lakehouse), ...rows].join('\n'));
+}

@@ -1,0 +1,94 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { readFile } from 'node:fs/promises';
+import http from 'node:http';
+import path from 'node:path';
+import { text } from 'node:stream/consumers';
+import getPort from 'get-port';
+import { z } from 'zod';
+import { traceOutput, type Trace } from '@/lib/answers/shapes/trace';
+import { formatName } from '@/lib/model/names';
+import { environment, HEADWATER } from './command';
+import type { Root } from './generate/lakehouse';
+import { whileRunning } from './processes';
+import { timed, type Timed } from './timing';
+
+const health = z.object({ index: z.enum(['loading', 'ready', 'off']) });
+const serverFile = z.object({ token: z.string() });
+
+/** A running `headwater serve`, over keep-alive HTTP. A time runs until the last byte of the answer. */
+export class Server {
+  private readonly agent = new http.Agent({ keepAlive: true });
+
+  constructor(
+    private readonly url: string,
+    private readonly data: string,
+  ) {}
+
+  private async send(
+    route: string,
+    options: http.RequestOptions = {},
+    body?: string,
+  ): Promise<Timed<unknown>> {
+    const { value, ms } = await timed(async () => {
+      const request = http.request(this.url + route, { ...options, agent: this.agent }).end(body);
+      const [response] = (await once(request, 'response')) as [http.IncomingMessage];
+      return { status: response.statusCode, answer: await text(response) };
+    });
+    if (value.status !== 200) throw new Error(`${route} answered ${value.status}: ${value.answer}`);
+    return { value: JSON.parse(value.answer), ms };
+  }
+
+  async ask<Shape extends z.ZodType>(
+    answer: string,
+    query: Record<string, string>,
+    shape: Shape,
+  ): Promise<Timed<z.infer<Shape>>> {
+    const { value, ms } = await this.send(`/api/v1/${answer}?${new URLSearchParams(query)}`);
+    return { value: shape.parse(value), ms };
+  }
+
+  trace({ dataset, column, direction }: Root): Promise<Timed<Trace>> {
+    return this.ask('trace', { node: formatName(dataset, column), direction, limit: '100' }, traceOutput);
+  }
+
+  async index(): Promise<z.infer<typeof health>['index']> {
+    return health.parse((await this.send('/api/health')).value).index;
+  }
+
+  /** What `headwater import` sends to a running server. It answers once the batch is visible. */
+  async import(folder: string): Promise<Timed<unknown>> {
+    const { token } = serverFile.parse(
+      JSON.parse(await readFile(path.join(this.data, 'server.json'), 'utf8')),
+    );
+    const headers = { authorization: `Bearer ${token}`, 'content-type': 'application/json' };
+    return this.send('/api/v1/import', { method: 'POST', headers }, JSON.stringify({ paths: [folder] }));
+  }
+}
+
+export interface Started {
+  pid: number;
+  /** From starting the process until the index was ready, or known to be off. */
+  ms: number;
+}
+
+export async function withServer<Result>(
+  data: string,
+  index: 'ready' | 'off',
+  work: (server: Server, started: Started) => Promise<Result>,
+): Promise<Result> {
+  const port = await getPort({ host: '127.0.0.1' });
+  const server = new Server(`http://127.0.0.1:${port}`, data);
+  const start = performance.now();
+  const child = spawn(process.execPath, [HEADWATER, 'serve', '--port', String(port), '--data', data], {
+    env: environment(index === 'off' ? { HEADWATER_INDEX: 'off' } : {}),
+  });
+  return whileRunning(
+    child,
+    async () => {
+      const state = await server.index();
+      if (state !== index) throw new Error(`The index is ${state}, not ${index}.`);
+    },
+    (pid) => work(server, { pid, ms: performance.now() - start }),
+  );
+}
