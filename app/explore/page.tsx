@@ -1,0 +1,1 @@
+export { ExplorePage as default } from '@/components/explorer/explore-page';

@@ -1,0 +1,1 @@
+export { ProcessPage as default } from '@/components/details/process-page';

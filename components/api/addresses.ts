@@ -1,0 +1,30 @@
+import { type NodeKind, roleOf } from '@/lib/model/kinds';
+
+/** Leaves out what is null or undefined, and repeats a list. */
+export function withQuery(path: string, parameters: object): string {
+  const query = new URLSearchParams();
+  for (const [key, value] of Object.entries(parameters)) {
+    for (const item of [value ?? []].flat()) query.append(key, String(item));
+  }
+  return query.size > 0 ? `${path}?${query}` : path;
+}
+
+export interface Named {
+  name: string;
+  kind: NodeKind | 'column';
+}
+
+function isDataset({ kind }: Named): boolean {
+  return kind === 'column' || roleOf(kind) === 'dataset';
+}
+
+/** The page that describes a node. */
+export function detailsHref(node: Named, at?: string | null): string {
+  return withQuery(isDataset(node) ? '/dataset' : '/process', { node: node.name, at });
+}
+
+/** The page that shows a node's lineage. A process has no graph of its own, and nothing lies below a consumer. */
+export function lineageHref(node: Named, at?: string | null): string {
+  if (node.kind !== 'column' && roleOf(node.kind) === 'process') return detailsHref(node, at);
+  return withQuery('/explore', { node: node.name, direction: isDataset(node) ? null : 'up', at });
+}

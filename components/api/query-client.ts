@@ -1,0 +1,21 @@
+import { QueryClient } from '@tanstack/react-query';
+import { Problem } from '@/lib/model/errors';
+
+export function isWarehouseStarting(error: Error | null): boolean {
+  return error instanceof Problem && error.code === 'warehouse_starting';
+}
+
+export function createQueryClient(): QueryClient {
+  return new QueryClient({
+    defaultOptions: {
+      queries: {
+        // `useLiveAnswers` says when an answer is out of date.
+        staleTime: Infinity,
+        retry: (_, error) => isWarehouseStarting(error),
+        retryDelay: (attempt) => Math.min(500 * 2 ** attempt, 5000),
+        // The server is often on this machine, and answers with no network.
+        networkMode: 'always',
+      },
+    },
+  });
+}

@@ -1,0 +1,59 @@
+import { Waypoints } from 'lucide-react';
+import Link from 'next/link';
+import { parseAsString, useQueryState } from 'nuqs';
+import type { ReactNode } from 'react';
+import { lineageHref } from '@/components/api/addresses';
+import { Badge, Tags } from '@/components/ui/badge';
+import { FilterInput } from '@/components/ui/filter-input';
+import { Name } from '@/components/ui/name';
+import { Rows } from '@/components/ui/rows';
+import { Section } from '@/components/ui/section';
+import type { DatasetDetails } from '@/lib/answers/shapes/details';
+import { foldCase, formatName } from '@/lib/model/names';
+
+interface Props extends Pick<DatasetDetails, 'columns'> {
+  dataset: string;
+  at: string | null;
+}
+
+export function Columns({ dataset, columns, at }: Props): ReactNode {
+  const [filter, setFilter] = useQueryState('filter', parseAsString.withDefault(''));
+  const matching = columns.filter(({ column }) => foldCase(column).includes(foldCase(filter.trim())));
+  return (
+    <Section
+      title="Columns"
+      count={columns.length}
+      action={<FilterInput label="Filter columns" value={filter} onChange={setFilter} />}
+    >
+      <Rows
+        items={matching}
+        empty={columns.length > 0 ? 'No column matches the filter.' : 'No source has named its columns.'}
+      >
+        {({ column, type, comment, tags, unlisted }) => (
+          <Link
+            href={lineageHref({ name: formatName(dataset, column), kind: 'column' }, at)}
+            prefetch={false}
+            className="group grid grid-cols-[minmax(0,5fr)_minmax(0,3fr)_auto] items-center gap-x-3 px-3 py-2 text-xs hover:bg-hover"
+          >
+            <span className="flex min-w-0 flex-wrap items-center gap-x-2 gap-y-1">
+              <Name className="font-medium">{column}</Name>
+              {unlisted && (
+                <Badge tone="warn" title="Lineage names this column, but the schema of that time does not">
+                  Not in schema
+                </Badge>
+              )}
+              <Tags tags={tags} />
+            </span>
+            <span title={type ?? undefined} className="truncate font-mono text-muted">
+              {type}
+            </span>
+            <span className="flex items-center gap-1 text-muted group-hover:text-accent">
+              <Waypoints /> Trace
+            </span>
+            {comment && <span className="col-span-full mt-0.5 wrap-anywhere text-muted">{comment}</span>}
+          </Link>
+        )}
+      </Rows>
+    </Section>
+  );
+}

@@ -1,0 +1,102 @@
+import { ChevronDown } from 'lucide-react';
+import Link from 'next/link';
+import type { ReactNode } from 'react';
+import { detailsHref } from '@/components/api/addresses';
+import { GoneBadge } from '@/components/ui/badge';
+import { KindIcon } from '@/components/ui/kind';
+import { Menu, MenuChoices } from '@/components/ui/menu';
+import { Label, Name } from '@/components/ui/name';
+import { TimeControl } from '@/components/ui/time-control';
+import { counted } from '@/components/wording/counts';
+import type { Root, Trace } from '@/lib/answers/shapes/trace';
+import { roleOf } from '@/lib/model/kinds';
+import { ColumnPicker } from './column-picker';
+import { ShareMenu } from './share-menu';
+import type { View } from './use-view';
+
+const DIRECTIONS = [
+  ['up', 'Upstream'],
+  ['both', 'Both'],
+  ['down', 'Downstream'],
+] as const;
+
+const hops = (depth: number | null): string => (depth === null ? 'All hops' : counted(depth, 'hop'));
+const DEPTHS = [null, 1, 2, 3, 5, 10].map((depth) => [String(depth ?? ''), hops(depth)] as const);
+
+export function Toolbar({ view, traces }: { view: View; traces: Trace[] | undefined }): ReactNode {
+  const root = traces?.[0].root;
+  const isConsumer = root && roleOf(root.kind) === 'consumer';
+  return (
+    <div className="flex shrink-0 flex-wrap items-center gap-2 border-b px-4 py-2">
+      <div className="flex h-7 min-w-0 grow basis-72 items-center gap-2">
+        {root ? (
+          <Heading root={root} view={view} />
+        ) : (
+          <h1 className="min-w-0 text-muted">
+            <Name>{view.node}</Name>
+          </h1>
+        )}
+      </div>
+      {!isConsumer && (
+        <div
+          role="radiogroup"
+          aria-label="Direction"
+          className="flex h-7 rounded-md bg-hover p-0.5 text-xs font-medium"
+        >
+          {DIRECTIONS.map(([direction, label]) => (
+            <label
+              key={direction}
+              className="relative flex items-center rounded px-2.5 text-muted hover:text-ink has-checked:bg-raised has-checked:text-ink has-checked:shadow-card has-checked:ring-1 has-checked:ring-line-strong"
+            >
+              <input
+                type="radio"
+                name="direction"
+                className="absolute inset-0 cursor-pointer appearance-none rounded"
+                checked={view.direction === direction}
+                onChange={() => view.change({ direction, open: null, list: null })}
+              />
+              {label}
+            </label>
+          ))}
+        </div>
+      )}
+      <Menu
+        trigger={
+          <button className="control pr-1.5">
+            {hops(view.depth)} <ChevronDown className="text-muted" />
+          </button>
+        }
+      >
+        <MenuChoices
+          value={String(view.depth ?? '')}
+          choices={DEPTHS}
+          onChange={(depth) => view.change({ depth: depth ? Number(depth) : null })}
+        />
+      </Menu>
+      <TimeControl at={view.at} onChange={(at) => view.change({ at })} />
+      <ShareMenu traces={traces} />
+    </div>
+  );
+}
+
+function Heading({ root, view }: { root: Root; view: View }): ReactNode {
+  const isDataset = roleOf(root.kind) === 'dataset';
+  const label = isDataset ? root.dataset : root.label;
+  return (
+    <>
+      <KindIcon kind={root.kind} />
+      <h1 className="min-w-0 font-semibold">
+        <Link
+          href={detailsHref({ name: root.dataset, kind: root.kind }, view.at)}
+          prefetch={false}
+          aria-label={label}
+          className="hover:text-accent"
+        >
+          <Label kind={root.kind}>{label}</Label>
+        </Link>
+      </h1>
+      {root.gone && <GoneBadge />}
+      {isDataset && <ColumnPicker root={root} view={view} />}
+    </>
+  );
+}

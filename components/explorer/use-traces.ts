@@ -1,0 +1,46 @@
+import { useQueries } from '@tanstack/react-query';
+import type { Input } from '@/components/api/ask';
+import { answerQuery } from '@/components/api/use-answer';
+import type { Awaitable } from '@/components/states/awaited';
+import type { Gap } from '@/lib/answers/shapes/common';
+import type { Trace } from '@/lib/answers/shapes/trace';
+import type { Direction } from '@/lib/model/kinds';
+import type { View } from './use-view';
+
+export const PAGE_SIZE = 200;
+
+/** One page of the list. With the defaults it is also the answer that heads the view, which saves a walk. */
+export function tracePage(
+  view: View,
+  direction: Direction,
+  page = 0,
+  sort: View['sort'] = 'depth',
+  filter = '',
+): Input<'trace'> {
+  return {
+    ...view.walk,
+    direction,
+    sort,
+    filter: filter || null,
+    limit: PAGE_SIZE,
+    offset: page * PAGE_SIZE,
+  };
+}
+
+/** The answer for each direction of the view, once all are there. */
+export function useTraces(view: View): Awaitable<Trace[]> {
+  const answers = useQueries({
+    queries: view.directions.map((direction) => answerQuery('trace', tracePage(view, direction))),
+  });
+  const missing = answers.find((answer) => !answer.data);
+  return {
+    data: missing ? undefined : answers.flatMap((answer) => answer.data ?? []),
+    error: missing?.error ?? null,
+    failureReason: missing?.failureReason ?? null,
+    refetch: () => answers.forEach((answer) => void answer.refetch()),
+  };
+}
+
+export function gapsOf(traces: Trace[]): Gap[] {
+  return [...new Map(traces.flatMap((trace) => trace.gaps).map((gap) => [gap.message, gap])).values()];
+}

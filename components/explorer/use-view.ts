@@ -1,0 +1,64 @@
+import {
+  type inferParserType,
+  parseAsInteger,
+  parseAsNativeArrayOf,
+  parseAsString,
+  parseAsStringLiteral,
+  type SetValues,
+  useQueryStates,
+} from 'nuqs';
+import { useCallback, useMemo } from 'react';
+import { DIRECTIONS, type Direction, roleOf } from '@/lib/model/kinds';
+import { impliedKind } from '@/lib/model/names';
+
+const PARAMETERS = {
+  node: parseAsString.withDefault(''),
+  direction: parseAsStringLiteral([...DIRECTIONS, 'both']).withDefault('both'),
+  depth: parseAsInteger,
+  at: parseAsString,
+  open: parseAsNativeArrayOf(parseAsString),
+  selected: parseAsString,
+  from: parseAsString,
+  list: parseAsStringLiteral([...DIRECTIONS, 'processes', 'consumers']),
+  sort: parseAsStringLiteral(['depth', 'name']).withDefault('depth'),
+  // Typing adds no steps to go back through.
+  filter: parseAsString.withDefault('').withOptions({ history: 'replace' }),
+};
+
+/** A node, or with `from`, the edge from that node to this one. */
+export interface Selection {
+  name: string;
+  from?: string | null;
+}
+
+/** All that the explorer shows is in the URL; this reads and changes it. */
+export interface View extends inferParserType<typeof PARAMETERS> {
+  /** What every question about this view shares. */
+  walk: { node: string; depth: number | null; at: string | null };
+  directions: readonly Direction[];
+  selection: Selection | null;
+  change: SetValues<typeof PARAMETERS>;
+  select: (selection: Selection | null) => void;
+  traceFrom: (node: string) => void;
+}
+
+export function useView(): View {
+  const [state, change] = useQueryStates(PARAMETERS, { history: 'push' });
+  const { node, depth, at, selected, from } = state;
+  // Nothing lies below a dashboard.
+  const direction = roleOf(impliedKind(node)) === 'consumer' ? 'up' : state.direction;
+  return {
+    ...state,
+    direction,
+    walk: { node, depth, at },
+    directions: direction === 'both' ? DIRECTIONS : [direction],
+    selection: useMemo(() => (selected ? { name: selected, from } : null), [selected, from]),
+    change,
+    select: useCallback(
+      (selection) => void change({ selected: selection?.name ?? null, from: selection?.from ?? null }),
+      [change],
+    ),
+    traceFrom: (root) =>
+      void change({ node: root, open: null, selected: null, from: null, list: null, filter: null }),
+  };
+}

@@ -1,0 +1,127 @@
+import clsx from 'clsx';
+import { Boxes, LayoutDashboard, Plus } from 'lucide-react';
+import type { ButtonHTMLAttributes, ReactNode } from 'react';
+import { GoneBadge } from '@/components/ui/badge';
+import { KindIcon, kindLabel } from '@/components/ui/kind';
+import { Label, Name } from '@/components/ui/name';
+import { whereabouts } from '@/components/ui/node-row';
+import { counted, formatCount } from '@/components/wording/counts';
+import { formatName } from '@/lib/model/names';
+import type { Drawing } from './drawing';
+import { BOX_WIDTH, hasRestRow, HEADER_HEIGHT, MAX_ROWS, ROW_HEIGHT } from './plan';
+
+/** What makes a button the spot of that name. */
+export type SpotProps = (name: string) => ButtonHTMLAttributes<HTMLButtonElement>;
+
+const BOX = 'absolute rounded-lg bg-raised transition-opacity starting:opacity-0';
+const SPOT = 'flex w-full items-center gap-2 px-2.5 text-left hover:bg-hover aria-pressed:bg-accent-soft';
+const TITLE = 'text-xs leading-4.5 font-semibold far:text-xl far:tracking-tighter';
+
+interface CardProps {
+  card: Drawing['cards'][number];
+  root: Drawing['root'];
+  /** The spots on the highlighted path. */
+  lit: Set<string>;
+  spotProps: SpotProps;
+}
+
+export function CardBox({ card, root, lit, spotProps }: CardProps): ReactNode {
+  const isRoot = card.name === root.dataset;
+  const beyond = card.columns.length - MAX_ROWS;
+  return (
+    <div
+      role="group"
+      aria-label={card.name}
+      style={{ left: card.x, top: card.y, width: BOX_WIDTH, height: card.height }}
+      className={clsx(
+        BOX,
+        'overflow-hidden shadow-card',
+        isRoot ? 'ring-2 ring-accent' : ['ring-1', lit.has(card.name) ? 'ring-accent' : 'ring-line-strong'],
+      )}
+    >
+      <button
+        {...spotProps(card.name)}
+        aria-label={`${kindLabel(card.kind)} ${card.label}${card.gone ? ', gone' : ''}`}
+        style={{ height: HEADER_HEIGHT }}
+        className={clsx(SPOT, 'rounded-lg', card.columns.length > 0 && 'rounded-b-none')}
+      >
+        <span className="far:hidden">
+          <KindIcon kind={card.kind} className={clsx('size-4', isRoot ? 'text-accent' : 'text-muted')} />
+        </span>
+        <span className="min-w-0 flex-1">
+          <Label kind={card.kind} whole={card.name} className={TITLE}>
+            {card.label}
+          </Label>
+          <Label kind={card.kind} className="text-2xs text-muted far:hidden">
+            {whereabouts(card)}
+          </Label>
+        </span>
+        {card.gone && <GoneBadge />}
+      </button>
+      <div className="far:opacity-0">
+        {card.columns.slice(0, MAX_ROWS).map((column) => {
+          const name = formatName(card.name, column);
+          const isTraced = isRoot && column === root.column;
+          return (
+            <button
+              key={column}
+              {...spotProps(name)}
+              aria-label={`Column ${column}`}
+              style={{ height: ROW_HEIGHT }}
+              className={clsx(
+                SPOT,
+                'border-t text-xs',
+                (isTraced || lit.has(name)) && 'text-accent',
+                isTraced && 'font-semibold',
+              )}
+            >
+              <span className="mx-1.25 size-1.5 shrink-0 rounded-full bg-current opacity-45" />
+              <Name>{column}</Name>
+            </button>
+          );
+        })}
+        {hasRestRow(card) && (
+          <p
+            style={{ height: ROW_HEIGHT }}
+            className="flex items-center border-t bg-sunken pl-8.5 text-2xs text-muted"
+          >
+            {beyond > 0
+              ? `${formatCount(beyond)} more on this path`
+              : counted(card.other_columns, 'other column')}
+          </p>
+        )}
+      </div>
+    </div>
+  );
+}
+
+export function GroupBox({
+  group,
+  spotProps,
+}: {
+  group: Drawing['groups'][number];
+  spotProps: SpotProps;
+}): ReactNode {
+  const Icon = group.holds === 'datasets' ? Boxes : LayoutDashboard;
+  const members = counted(group.members, group.holds === 'datasets' ? 'dataset' : 'consumer');
+  return (
+    <div style={{ left: group.x, top: group.y, width: BOX_WIDTH, height: group.height }} className={BOX}>
+      <div className="absolute inset-x-2 top-2 -bottom-1.25 rounded-lg bg-raised ring-1 ring-line-strong" />
+      <button
+        {...spotProps(group.id)}
+        aria-label={`Open ${group.label}, ${members}`}
+        className={clsx(SPOT, 'group relative h-full rounded-lg bg-raised ring-1 ring-line-strong')}
+      >
+        <Icon className="size-4 text-muted far:hidden" />
+        <span className="min-w-0 flex-1">
+          <Name className={TITLE}>{group.label}</Name>
+          <span className="block truncate text-2xs text-muted far:hidden">
+            {members}
+            {group.columns > 0 && ` · ${counted(group.columns, 'column')}`}
+          </span>
+        </span>
+        <Plus className="text-muted group-hover:text-accent far:hidden" />
+      </button>
+    </div>
+  );
+}

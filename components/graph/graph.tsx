@@ -1,0 +1,55 @@
+import { FoldVertical } from 'lucide-react';
+import { type ReactNode, useCallback } from 'react';
+import { useAnswer } from '@/components/api/use-answer';
+import type { View } from '@/components/explorer/use-view';
+import { PANEL_WIDTH } from '@/components/panel/side-panel';
+import { Awaited } from '@/components/states/awaited';
+import { Failure } from '@/components/states/failure';
+import type { Picture } from '@/lib/answers/shapes/picture';
+import { Canvas } from './canvas';
+import { useDrawing } from './use-drawing';
+
+export function Graph({ view }: { view: View }): ReactNode {
+  const picture = useAnswer(
+    'picture',
+    { ...view.walk, direction: view.direction, open: view.open },
+    { keepLast: true },
+  );
+  return (
+    <section
+      aria-label="Graph"
+      aria-busy={picture.isFetching}
+      className="relative flex min-w-0 flex-1 bg-sunken"
+    >
+      <Awaited answer={picture}>{(data) => <Drawn picture={data} view={view} />}</Awaited>
+    </section>
+  );
+}
+
+function Drawn({ picture, view }: { picture: Picture; view: View }): ReactNode {
+  const { change } = view;
+  const { drawing, error, retry } = useDrawing(picture, view.open.at(-1));
+  const openGroup = useCallback(
+    (group: string) => change(({ open }) => ({ open: [...open, group] })),
+    [change],
+  );
+  if (error) return <Failure error={error} retry={retry} />;
+  return (
+    drawing && (
+      <Canvas
+        drawing={drawing}
+        selection={view.selection}
+        covered={view.selection ? PANEL_WIDTH : 0}
+        onSelect={view.select}
+        onTrace={view.traceFrom}
+        onOpen={openGroup}
+      >
+        {view.open.length > 0 && (
+          <button className="control h-7.5 shadow-none" onClick={() => change({ open: null })}>
+            <FoldVertical className="text-muted" /> Fold groups
+          </button>
+        )}
+      </Canvas>
+    )
+  );
+}

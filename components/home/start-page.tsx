@@ -1,0 +1,70 @@
+import type { ReactNode } from 'react';
+import { lineageHref } from '@/components/api/addresses';
+import { useAnswer } from '@/components/api/use-answer';
+import { PageSearch } from '@/components/search/search-box';
+import { PageTitle } from '@/components/shell/page-title';
+import { Awaited } from '@/components/states/awaited';
+import { Gaps } from '@/components/states/gaps';
+import { NodeRow } from '@/components/ui/node-row';
+import { Rows } from '@/components/ui/rows';
+import { Section } from '@/components/ui/section';
+import { counted, formatCount } from '@/components/wording/counts';
+import type { Overview } from '@/lib/answers/shapes/overview';
+import { EmptyStore } from './empty-store';
+
+interface Props {
+  heading: string;
+  children: (overview: Overview) => ReactNode;
+}
+
+/** A page that begins with a search, or with how to fill the store while there is nothing to find. */
+export function StartPage({ heading, children }: Props): ReactNode {
+  return (
+    <div className="mx-auto w-full max-w-4xl space-y-6 px-4 py-8 md:px-8 md:py-12">
+      <PageTitle />
+      <Awaited answer={useAnswer('overview', {})}>
+        {(overview) =>
+          overview.total.datasets === 0 ? (
+            <EmptyStore gaps={overview.gaps} />
+          ) : (
+            <>
+              <div>
+                <h1 className="text-2xl font-semibold tracking-tight">{heading}</h1>
+                <p className="mt-1 text-muted">
+                  {counted(overview.total.datasets, 'dataset')} ·{' '}
+                  {counted(overview.total.processes, 'job or query', 'jobs and queries')} ·{' '}
+                  {counted(
+                    overview.total.consumers,
+                    'dashboard or other consumer',
+                    'dashboards and other consumers',
+                  )}
+                </p>
+              </div>
+              <PageSearch />
+              <Gaps gaps={overview.gaps} />
+              {children(overview)}
+            </>
+          )
+        }
+      </Awaited>
+    </div>
+  );
+}
+
+export function Busiest({ busiest }: Pick<Overview, 'busiest'>): ReactNode {
+  return (
+    <Section title="Busiest datasets">
+      <Rows items={busiest} empty="No dataset has lineage yet.">
+        {(dataset) => (
+          <NodeRow node={dataset} href={lineageHref(dataset)}>
+            <span
+              title={`${counted(dataset.sources, 'source')}, ${counted(dataset.dependants, 'dependant')}`}
+            >
+              {formatCount(dataset.sources)} in · {formatCount(dataset.dependants)} out
+            </span>
+          </NodeRow>
+        )}
+      </Rows>
+    </Section>
+  );
+}

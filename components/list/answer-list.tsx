@@ -1,0 +1,108 @@
+import * as Tabs from '@radix-ui/react-tabs';
+import { ArrowUpDown, Download } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { traceCsvHref } from '@/components/api/ask';
+import type { View } from '@/components/explorer/use-view';
+import { FilterInput } from '@/components/ui/filter-input';
+import { Menu, MenuChoices } from '@/components/ui/menu';
+import { formatCount } from '@/components/wording/counts';
+import type { Trace } from '@/lib/answers/shapes/trace';
+import { foldCase } from '@/lib/model/names';
+import { NodeList } from './node-list';
+import { useActors } from './use-actors';
+import { VirtualList } from './virtual-list';
+
+const LABELS = { up: 'Upstream', down: 'Downstream', processes: 'Jobs', consumers: 'Consumers' };
+type Tab = keyof typeof LABELS;
+
+const SORTS = [
+  ['depth', 'Nearest first'],
+  ['name', 'By name'],
+] as const;
+
+/** The whole answer, of which the graph draws a part. */
+export function AnswerList({ view, traces }: { view: View; traces: Trace[] }): ReactNode {
+  const actors = useActors(view, traces);
+  const tabs: [Tab, number][] = traces.map((trace) => [trace.direction, trace.matched]);
+  tabs.push(['processes', actors.processes.length]);
+  if (view.direction !== 'up') tabs.push(['consumers', actors.consumers.length]);
+  const [tab] = tabs.find(([name]) => name === view.list) ?? tabs.find(([, count]) => count > 0) ?? tabs[0];
+  const direction = tab === 'up' || tab === 'down' ? tab : undefined;
+
+  const named = tab === 'processes' || tab === 'consumers' ? actors[tab] : [];
+  const matching = named.filter(({ label }) => foldCase(label).includes(foldCase(view.filter.trim())));
+
+  return (
+    <Tabs.Root
+      value={tab}
+      onValueChange={(list) => list !== tab && view.change({ list: list as Tab })}
+      className="flex w-full shrink-0 flex-col md:w-80 md:border-r"
+    >
+      <Tabs.List aria-label="Lists" className="flex border-b px-2">
+        {tabs.map(([name, count]) => (
+          <Tabs.Trigger
+            key={name}
+            value={name}
+            className="-mb-px border-b-2 border-page px-2 pt-2 pb-1.5 text-left text-muted hover:text-ink aria-selected:border-accent aria-selected:text-ink"
+          >
+            <span className="block text-2xs">{LABELS[name]}</span>{' '}
+            <span className="block font-semibold tabular-nums">
+              {name === 'up' || name === 'down' || actors.complete ? formatCount(count) : '…'}
+            </span>
+          </Tabs.Trigger>
+        ))}
+      </Tabs.List>
+      <Tabs.Content value={tab} tabIndex={-1} className="flex min-h-0 flex-1 flex-col outline-none">
+        <div className="flex gap-1 py-2 pr-2 pl-3">
+          <FilterInput
+            label="Filter by name"
+            value={view.filter}
+            onChange={(filter) => view.change({ filter })}
+          />
+          {direction && (
+            <NodeTools
+              view={view}
+              href={traceCsvHref({
+                ...view.walk,
+                direction,
+                sort: view.sort,
+                filter: view.filter.trim() || null,
+              })}
+            />
+          )}
+        </div>
+        {direction ? (
+          <NodeList key={tab} view={view} direction={direction} label={LABELS[tab]} />
+        ) : (
+          <VirtualList
+            key={tab}
+            view={view}
+            label={LABELS[tab]}
+            count={matching.length}
+            empty="None on record."
+            rowAt={(index) => matching[index]}
+          />
+        )}
+      </Tabs.Content>
+    </Tabs.Root>
+  );
+}
+
+function NodeTools({ view, href }: { view: View; href: string }): ReactNode {
+  return (
+    <>
+      <Menu
+        trigger={
+          <button className="control-icon" aria-label="Sort" title="Sort">
+            <ArrowUpDown />
+          </button>
+        }
+      >
+        <MenuChoices value={view.sort} choices={SORTS} onChange={(sort) => view.change({ sort })} />
+      </Menu>
+      <a href={href} download className="control-icon" aria-label="Export as CSV" title="Export as CSV">
+        <Download />
+      </a>
+    </>
+  );
+}

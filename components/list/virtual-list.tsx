@@ -1,0 +1,125 @@
+import { useVirtualizer } from '@tanstack/react-virtual';
+import clsx from 'clsx';
+import { type KeyboardEvent, type ReactNode, useId, useRef, useState } from 'react';
+import type { View } from '@/components/explorer/use-view';
+import { GoneBadge } from '@/components/ui/badge';
+import { type Described, NodeSummary } from '@/components/ui/node-row';
+import { counted, formatCount } from '@/components/wording/counts';
+
+const ROW_HEIGHT = 44;
+const PAGE_STEP = 10;
+/** Firefox draws nothing taller than about 17 million pixels. */
+const MAX_ROWS = 350_000;
+
+export interface Row extends Described {
+  depth?: number;
+  gone?: boolean;
+}
+
+interface Props {
+  view: View;
+  label: string;
+  count: number;
+  empty: string;
+  /** Undefined while that row loads. */
+  rowAt: (index: number) => Row | undefined;
+  onRange?: (first: number, last: number) => void;
+}
+
+export function VirtualList({ view, label, count, empty, rowAt, onRange }: Props): ReactNode {
+  const id = useId();
+  const scroller = useRef<HTMLDivElement>(null);
+  const [cursor, setCursor] = useState(0);
+  const listed = Math.min(count, MAX_ROWS);
+  const active = Math.min(cursor, listed - 1);
+  // eslint-disable-next-line react-hooks/incompatible-library -- nothing it returns is memoised here
+  const virtualizer = useVirtualizer({
+    count: listed,
+    getScrollElement: () => scroller.current,
+    estimateSize: () => ROW_HEIGHT,
+    overscan: 8,
+    onChange: ({ range }) => range && onRange?.(range.startIndex, range.endIndex),
+  });
+  const items = virtualizer.getVirtualItems();
+
+  const onKeyDown = (event: KeyboardEvent): void => {
+    const row = rowAt(active);
+    if (row && event.key === 'Enter' && event.shiftKey) return view.traceFrom(row.name);
+    if (row && event.key === 'Enter') return view.select({ name: row.name });
+    const steps: Record<string, number> = {
+      ArrowDown: 1,
+      ArrowUp: -1,
+      PageDown: PAGE_STEP,
+      PageUp: -PAGE_STEP,
+      End: listed,
+      Home: -listed,
+    };
+    if (!(event.key in steps)) return;
+    event.preventDefault();
+    const next = Math.max(0, Math.min(listed - 1, active + steps[event.key]));
+    setCursor(next);
+    virtualizer.scrollToIndex(next);
+  };
+
+  if (count === 0)
+    return <p className="p-4 text-xs text-muted">{view.filter ? 'No name matches the filter.' : empty}</p>;
+  return (
+    <>
+      <div
+        ref={scroller}
+        role="listbox"
+        aria-label={label}
+        aria-activedescendant={items.some(({ index }) => index === active) ? `${id}-${active}` : undefined}
+        tabIndex={0}
+        onKeyDown={onKeyDown}
+        className="group/list min-h-0 flex-1 overflow-y-auto outline-none contain-strict"
+      >
+        <div style={{ height: virtualizer.getTotalSize() }} className="relative">
+          {items.map(({ index, start }) => {
+            const row = rowAt(index);
+            return (
+              <div
+                key={index}
+                id={`${id}-${index}`}
+                role="option"
+                aria-label={row ? describe(row) : 'Loading'}
+                aria-selected={row !== undefined && row.name === view.selected}
+                aria-posinset={index + 1}
+                aria-setsize={count}
+                style={{ top: start, height: ROW_HEIGHT }}
+                className={clsx(
+                  'absolute inset-x-0 flex cursor-pointer items-center gap-2.5 px-4 -outline-offset-2 outline-accent select-none hover:bg-hover aria-selected:bg-accent-soft',
+                  index === active && 'group-focus-visible/list:outline-2',
+                )}
+                onClick={() => {
+                  setCursor(index);
+                  if (row) view.select({ name: row.name });
+                }}
+                onDoubleClick={() => row && view.traceFrom(row.name)}
+              >
+                {row ? (
+                  <NodeSummary node={row}>
+                    {row.gone && <GoneBadge />}
+                    {row.depth !== undefined && <span className="text-2xs">{counted(row.depth, 'hop')}</span>}
+                  </NodeSummary>
+                ) : (
+                  <span className="h-3 w-2/3 rounded bg-hover" />
+                )}
+              </div>
+            );
+          })}
+        </div>
+      </div>
+      {count > listed && (
+        <p className="border-t px-4 py-1.5 text-2xs text-muted">
+          The first {formatCount(listed)} of {formatCount(count)}. Filter or export for the rest.
+        </p>
+      )}
+    </>
+  );
+}
+
+function describe({ name, label, depth, gone }: Row): string {
+  if (depth === undefined) return label;
+  return `${name}, ${counted(depth, 'hop')}${gone ? ', gone' : ''}`;
+}

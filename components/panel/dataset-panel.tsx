@@ -1,0 +1,102 @@
+import { ChevronRight } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { detailsHref } from '@/components/api/addresses';
+import { useAnswer } from '@/components/api/use-answer';
+import { datasetFacts } from '@/components/details/dataset-facts';
+import { Users } from '@/components/details/users';
+import { Awaited } from '@/components/states/awaited';
+import { GoneBadge, Tags } from '@/components/ui/badge';
+import { Facts } from '@/components/ui/facts';
+import { described, NodeSummary } from '@/components/ui/node-row';
+import { Rows } from '@/components/ui/rows';
+import { formatCount } from '@/components/wording/counts';
+import type { Direction } from '@/lib/model/kinds';
+import { placeOf } from '@/lib/model/names';
+import { type NodePanelProps, PANEL_ROW, PanelActions, PanelHead, PanelList } from './parts';
+
+const MAX_NEIGHBOURS = 200;
+
+/** A dataset, or one of its columns. */
+export function DatasetPanel({ view, name }: NodePanelProps): ReactNode {
+  return (
+    <Awaited answer={useAnswer('dataset', { node: name, at: view.at })}>
+      {(dataset) => {
+        const { root } = dataset;
+        const column = dataset.columns.find((candidate) => candidate.column === root.column);
+        const comment = root.column === null ? dataset.comment : column?.comment;
+        const columnFacts = {
+          Type: column?.type && <code className="font-mono">{column.type}</code>,
+          Tags: column && column.tags.length > 0 && <Tags tags={column.tags} />,
+          Owner: dataset.owner,
+        };
+        return (
+          <>
+            <PanelHead kind={root.column === null ? root.kind : 'column'} badge={root.gone && <GoneBadge />}>
+              <div className="font-mono wrap-anywhere">
+                <h2 className="text-base font-semibold">{root.column ?? placeOf(root.dataset).label}</h2>
+                <p className="text-2xs text-muted">{root.dataset}</p>
+              </div>
+              {comment && <p className="text-xs leading-5 wrap-anywhere">{comment}</p>}
+              <PanelActions
+                onTrace={() => view.traceFrom(root.name)}
+                details={detailsHref({ name: root.dataset, kind: root.kind }, view.at)}
+                url={dataset.url}
+              />
+              <Facts facts={root.column === null ? datasetFacts(dataset) : columnFacts} />
+            </PanelHead>
+            <Neighbours view={view} name={root.name} direction="up" />
+            <Neighbours view={view} name={root.name} direction="down" />
+            <PanelList
+              title={root.column === null ? 'Written by' : 'Its dataset is written by'}
+              count={dataset.total_writers}
+            >
+              <Users uses={dataset.writers} total={dataset.total_writers} at={view.at} className="" />
+            </PanelList>
+          </>
+        );
+      }}
+    </Awaited>
+  );
+}
+
+/** The edges one hop away, each of which opens its evidence. */
+function Neighbours({ view, name, direction }: NodePanelProps & { direction: Direction }): ReactNode {
+  const trace = useAnswer('trace', { node: name, at: view.at, direction, depth: 1, limit: MAX_NEIGHBOURS });
+  const total = trace.data && trace.data.matched + trace.data.total_consumers;
+  return (
+    <PanelList title={direction === 'up' ? 'Comes from' : 'Feeds'} count={total}>
+      <Awaited answer={trace}>
+        {({ nodes, consumers }) => {
+          const neighbours = [...nodes.map(described), ...consumers];
+          const unlisted = (total ?? 0) - neighbours.length;
+          return (
+            <>
+              <Rows items={neighbours} first={6} empty="Nothing on record." className="">
+                {(other) => (
+                  <button
+                    className={PANEL_ROW}
+                    aria-label={`Evidence for the edge ${direction === 'up' ? 'from' : 'to'} ${other.name}`}
+                    onClick={() =>
+                      view.select(
+                        direction === 'up' ? { name, from: other.name } : { name: other.name, from: name },
+                      )
+                    }
+                  >
+                    <NodeSummary node={other}>
+                      <ChevronRight />
+                    </NodeSummary>
+                  </button>
+                )}
+              </Rows>
+              {unlisted > 0 && (
+                <p className="px-3 pb-1 text-xs text-muted">
+                  Trace from here for the other {formatCount(unlisted)}.
+                </p>
+              )}
+            </>
+          );
+        }}
+      </Awaited>
+    </PanelList>
+  );
+}

@@ -1,0 +1,109 @@
+import { ArrowDown, Spline, TriangleAlert } from 'lucide-react';
+import Link from 'next/link';
+import type { ReactNode } from 'react';
+import { detailsHref } from '@/components/api/addresses';
+import { useAnswer } from '@/components/api/use-answer';
+import type { View } from '@/components/explorer/use-view';
+import { EdgeKindLabel } from '@/components/graph/wires';
+import { Awaited } from '@/components/states/awaited';
+import { Badge } from '@/components/ui/badge';
+import { Facts } from '@/components/ui/facts';
+import { kindLabel } from '@/components/ui/kind';
+import { described, NodeSummary } from '@/components/ui/node-row';
+import { Rows } from '@/components/ui/rows';
+import { WorkspaceLink } from '@/components/ui/workspace-link';
+import { counted } from '@/components/wording/counts';
+import { formatDuration, formatMoment } from '@/components/wording/times';
+import type { EvidenceItem } from '@/lib/answers/shapes/details';
+import type { Root } from '@/lib/answers/shapes/trace';
+import { type Origin, roleOf } from '@/lib/model/kinds';
+import { PANEL_ROW, PanelList } from './parts';
+
+const ORIGINS: Record<Origin, string> = {
+  unity_catalog: 'Unity Catalog',
+  openlineage: 'OpenLineage',
+  declared: 'A declaration',
+};
+
+export function EdgePanel({
+  view,
+  source,
+  target,
+}: {
+  view: View;
+  source: string;
+  target: string;
+}): ReactNode {
+  const end = (root: Root): ReactNode => (
+    <button className={PANEL_ROW} aria-label={root.name} onClick={() => view.select({ name: root.name })}>
+      <NodeSummary node={roleOf(root.kind) === 'dataset' ? described(root) : root} />
+    </button>
+  );
+  return (
+    <Awaited answer={useAnswer('evidence', { source, target, at: view.at })}>
+      {(edge) => (
+        <>
+          <div className="px-1 pt-4 pb-2">
+            <h2 className="mb-2 flex items-center gap-1.5 px-3 text-xs text-muted">
+              <Spline /> Edge
+            </h2>
+            {end(edge.source)}
+            <ArrowDown className="ml-3 text-accent" />
+            {end(edge.target)}
+          </div>
+          <PanelList title="Evidence" count={edge.evidence.length}>
+            <Rows items={edge.evidence} first={10} empty="No edge between these two holds at this time.">
+              {(item) => <Evidence item={item} at={view.at} />}
+            </Rows>
+          </PanelList>
+        </>
+      )}
+    </Awaited>
+  );
+}
+
+function Evidence({ item, at }: { item: EvidenceItem; at: string | null }): ReactNode {
+  const { process, run, statement } = item;
+  const cautions = [
+    item.not_repeated && 'Its process has since written the target without this edge.',
+    item.through_view && 'Seen only through a view whose own lineage is unknown.',
+  ].filter(Boolean);
+  return (
+    <div className="space-y-2 px-3 pt-2 pb-3">
+      <p className="flex flex-wrap items-center gap-1.5 text-xs font-medium">
+        <EdgeKindLabel kind={item.kind} />
+        {item.transforms.map((transform) => (
+          <Badge key={transform}>{transform}</Badge>
+        ))}
+      </p>
+      {cautions.map((caution, index) => (
+        <p key={index} className="flex gap-1.5 text-xs text-warn">
+          <TriangleAlert className="mt-px" /> {caution}
+        </p>
+      ))}
+      <Facts
+        facts={{
+          [kindLabel(process.kind)]: (
+            <Link href={detailsHref(process, at)} prefetch={false} className="text-link">
+              {process.label}
+            </Link>
+          ),
+          'Latest run': run && <WorkspaceLink url={run.url}>{run.id}</WorkspaceLink>,
+          Statement: statement && (
+            <WorkspaceLink url={statement.url}>
+              {statement.type ?? statement.id}
+              {statement.duration_ms !== null && `, ${formatDuration(statement.duration_ms)}`}
+            </WorkspaceLink>
+          ),
+          'Run by': item.by,
+          Via: item.via.length > 0 && <code className="font-mono text-2xs">{item.via.join(', ')}</code>,
+          'First seen': formatMoment(item.first_seen),
+          'Last seen': formatMoment(item.last_seen),
+          'Seen in': counted(item.observations, item.kind === 'read' ? 'day' : 'write'),
+          Origin: ORIGINS[item.origin],
+          Learnt: formatMoment(item.learnt),
+        }}
+      />
+    </div>
+  );
+}

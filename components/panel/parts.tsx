@@ -1,0 +1,75 @@
+import { Crosshair } from 'lucide-react';
+import Link from 'next/link';
+import type { ReactNode } from 'react';
+import type { View } from '@/components/explorer/use-view';
+import { type Kind, KindIcon, kindLabel } from '@/components/ui/kind';
+import { OpenInDatabricks } from '@/components/ui/workspace-link';
+import { formatCount } from '@/components/wording/counts';
+
+export interface NodePanelProps {
+  view: View;
+  name: string;
+}
+
+export const PANEL_ROW = 'flex w-full items-center gap-2.5 px-3 py-1.5 hover:bg-hover';
+
+export function PanelHead({
+  kind,
+  badge,
+  children,
+}: {
+  kind: Kind;
+  badge?: ReactNode;
+  children: ReactNode;
+}): ReactNode {
+  return (
+    <div className="space-y-3 p-4">
+      <p className="flex items-center gap-1.5 text-xs text-muted">
+        <KindIcon kind={kind} /> {kindLabel(kind)} {badge}
+      </p>
+      {children}
+    </div>
+  );
+}
+
+interface ActionProps {
+  onTrace: (() => void) | undefined;
+  details: string;
+  url: string | null;
+}
+
+export function PanelActions({ onTrace, details, url }: ActionProps): ReactNode {
+  return (
+    <div className="flex flex-wrap gap-1.5">
+      {onTrace && (
+        <button className="control control-primary px-2" onClick={onTrace}>
+          <Crosshair /> Trace from here
+        </button>
+      )}
+      <Link href={details} prefetch={false} className="control px-2">
+        Details
+      </Link>
+      <OpenInDatabricks url={url} />
+    </div>
+  );
+}
+
+export function PanelList({
+  title,
+  count,
+  children,
+}: {
+  title: string;
+  count?: number;
+  children: ReactNode;
+}): ReactNode {
+  return (
+    <section aria-label={title} className="border-t px-1 py-2">
+      <h3 className="px-3 py-1 text-xs font-semibold">
+        {title}{' '}
+        {count !== undefined && <span className="ml-1 font-normal text-muted">{formatCount(count)}</span>}
+      </h3>
+      {children}
+    </section>
+  );
+}

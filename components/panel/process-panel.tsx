@@ -1,0 +1,58 @@
+import type { ReactNode } from 'react';
+import { detailsHref } from '@/components/api/addresses';
+import { useAnswer } from '@/components/api/use-answer';
+import { processFacts } from '@/components/details/process-facts';
+import type { Selection } from '@/components/explorer/use-view';
+import { Awaited } from '@/components/states/awaited';
+import { Badge } from '@/components/ui/badge';
+import { Facts } from '@/components/ui/facts';
+import { NodeSummary } from '@/components/ui/node-row';
+import { Rows } from '@/components/ui/rows';
+import type { NodeRef } from '@/lib/answers/shapes/common';
+import { roleOf } from '@/lib/model/kinds';
+import { type NodePanelProps, PANEL_ROW, PanelActions, PanelHead, PanelList } from './parts';
+
+/** A process or a consumer. */
+export function ProcessPanel({ view, name }: NodePanelProps): ReactNode {
+  const datasets = (
+    title: string,
+    items: NodeRef[],
+    selectionOf: (dataset: NodeRef) => Selection,
+  ): ReactNode => (
+    <PanelList title={title} count={items.length}>
+      <Rows items={items} first={8} empty="Nothing on record." className="">
+        {(dataset) => (
+          <button className={PANEL_ROW} onClick={() => view.select(selectionOf(dataset))}>
+            <NodeSummary node={dataset} />
+          </button>
+        )}
+      </Rows>
+    </PanelList>
+  );
+  return (
+    <Awaited answer={useAnswer('process', { node: name, at: view.at, limit: 1 })}>
+      {(details) => {
+        const { process } = details;
+        const isConsumer = roleOf(process.kind) === 'consumer';
+        return (
+          <>
+            <PanelHead kind={process.kind} badge={details.deleted && <Badge tone="warn">Deleted</Badge>}>
+              <h2 className="text-base font-semibold wrap-anywhere">{process.label}</h2>
+              {details.comment && <p className="text-xs leading-5 wrap-anywhere">{details.comment}</p>}
+              <PanelActions
+                onTrace={isConsumer ? () => view.traceFrom(process.name) : undefined}
+                details={detailsHref(process, view.at)}
+                url={details.url}
+              />
+              <Facts facts={processFacts(details)} />
+            </PanelHead>
+            {datasets('Reads', details.reads, (read) =>
+              isConsumer ? { name, from: read.name } : { name: read.name },
+            )}
+            {!isConsumer && datasets('Writes', details.writes, (written) => ({ name: written.name }))}
+          </>
+        );
+      }}
+    </Awaited>
+  );
+}

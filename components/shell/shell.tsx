@@ -1,0 +1,58 @@
+'use client';
+
+import { PanelLeft } from 'lucide-react';
+import { usePathname, useSearchParams } from 'next/navigation';
+import { type ReactNode, useState } from 'react';
+import { useLiveAnswers } from '@/components/api/use-live-answers';
+import { CatalogTree } from '@/components/catalog/catalog-tree';
+import { TopBar } from './top-bar';
+import { useWideScreen } from './use-wide-screen';
+
+export function Shell({ children }: { children: ReactNode }): ReactNode {
+  useLiveAnswers();
+  const wide = useWideScreen();
+  const path = usePathname();
+  const node = useSearchParams().get('node');
+  const [chosen, setChosen] = useState<boolean>();
+  // Until someone chooses, the catalog gives way to the graph.
+  const catalogOpen = chosen ?? (wide && !(path === '/explore' && node));
+
+  return (
+    <div className="flex h-dvh flex-col">
+      <a href="#main" className="control absolute top-2 left-2 z-50 not-focus:sr-only">
+        Skip to the content
+      </a>
+      <TopBar>
+        <button
+          className="control-icon"
+          aria-label="Catalog"
+          title="Show or hide the catalog"
+          aria-expanded={catalogOpen}
+          onClick={() => setChosen(!catalogOpen)}
+        >
+          <PanelLeft className="size-4" />
+        </button>
+      </TopBar>
+      <div className="relative flex min-h-0 flex-1">
+        {catalogOpen && (
+          <nav
+            aria-label="Catalog"
+            className="z-40 w-64 shrink-0 overflow-y-auto border-r bg-sunken p-2 max-md:absolute max-md:inset-0 max-md:w-full"
+          >
+            <CatalogTree
+              current={path === '/process' ? null : node}
+              onOpen={() => wide || setChosen(undefined)}
+            />
+          </nav>
+        )}
+        <main
+          id="main"
+          tabIndex={-1}
+          className="relative flex min-w-0 flex-1 flex-col overflow-y-auto outline-none"
+        >
+          {children}
+        </main>
+      </div>
+    </div>
+  );
+}

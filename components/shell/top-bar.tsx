@@ -1,0 +1,90 @@
+import { useIsFetching } from '@tanstack/react-query';
+import clsx from 'clsx';
+import { SunMoon } from 'lucide-react';
+import { useTheme } from 'next-themes';
+import Link from 'next/link';
+import { usePathname } from 'next/navigation';
+import type { ReactNode } from 'react';
+import { useAnswer } from '@/components/api/use-answer';
+import { Palette } from '@/components/search/palette';
+import { Ago } from '@/components/ui/ago';
+import { Badge } from '@/components/ui/badge';
+import { Menu, MenuChoices } from '@/components/ui/menu';
+
+const PAGES = [
+  ['/', 'Home'],
+  ['/explore', 'Explore'],
+] as const;
+
+const THEMES = [
+  ['system', 'Match the system'],
+  ['light', 'Light'],
+  ['dark', 'Dark'],
+] as const;
+
+export function TopBar({ children }: { children: ReactNode }): ReactNode {
+  const path = usePathname();
+  const { theme, setTheme } = useTheme();
+  const overview = useAnswer('overview', {}).data;
+  return (
+    <header className="relative flex h-11 shrink-0 items-center gap-2 border-b px-2.5">
+      {children}
+      <Link
+        href="/"
+        aria-label="Headwater"
+        className="flex shrink-0 items-center gap-2 font-semibold md:mr-3"
+      >
+        <img src="/icon.svg" alt="" className="size-5" />
+        <span className="max-md:hidden">Headwater</span>
+      </Link>
+      <nav aria-label="Pages" className="flex gap-0.5 max-sm:hidden">
+        {PAGES.map(([href, label]) => (
+          <Link
+            key={href}
+            href={href}
+            aria-current={path === href ? 'page' : undefined}
+            className="rounded-md px-2.5 py-1 font-medium text-muted hover:text-ink aria-[current]:bg-hover aria-[current]:text-ink"
+          >
+            {label}
+          </Link>
+        ))}
+      </nav>
+      <div className="ml-auto flex items-center gap-3 text-xs text-muted">
+        {overview?.sample && (
+          <Badge tone="accent" title="An invented lakehouse, for trying Headwater">
+            Sample data
+          </Badge>
+        )}
+        {overview?.data.newest_event && (
+          <span className="max-lg:hidden">
+            Newest lineage <Ago time={overview.data.newest_event} />
+          </span>
+        )}
+        <Palette />
+      </div>
+      <Menu
+        trigger={
+          <button className="control-icon" aria-label="Theme" title="Theme">
+            <SunMoon className="size-4" />
+          </button>
+        }
+      >
+        <MenuChoices value={theme} choices={THEMES} onChange={setTheme} />
+      </Menu>
+      <Progress />
+    </header>
+  );
+}
+
+/** Appears only when work outlasts a blink. */
+function Progress(): ReactNode {
+  const busy = useIsFetching({ predicate: ({ state }) => state.data === undefined }) > 0;
+  return (
+    <div
+      className={clsx(
+        'absolute -bottom-px left-0 z-40 h-0.5 bg-accent',
+        busy ? 'w-11/12 transition-[width] delay-200 duration-[8s] ease-[cubic-bezier(0,0.8,0.2,1)]' : 'w-0',
+      )}
+    />
+  );
+}

@@ -1,0 +1,67 @@
+import Link from 'next/link';
+import type { ReactNode } from 'react';
+import type { TraceNode } from '@/lib/answers/shapes/trace';
+import { roleOf } from '@/lib/model/kinds';
+import { formatName, placeOf } from '@/lib/model/names';
+import { type Kind, KindIcon, kindLabel } from './kind';
+import { Label } from './name';
+
+export interface Described {
+  name: string;
+  label: string;
+  kind: Kind;
+  place?: string;
+}
+
+export function described({
+  dataset,
+  column,
+  kind,
+}: Pick<TraceNode, 'dataset' | 'column' | 'kind'>): Described {
+  const name = formatName(dataset, column);
+  if (column === null) return { name, label: placeOf(dataset).label, kind };
+  return { name, label: column, place: dataset, kind: 'column' };
+}
+
+/** The second line under a label: where a dataset lives, or what a process is. */
+export function whereabouts({ name, kind, place }: Described): string {
+  if (kind === 'column') return place ?? '';
+  if (roleOf(kind) !== 'dataset') return [kindLabel(kind), place].filter(Boolean).join(' · ');
+  return place ?? name.slice(0, -placeOf(name).label.length - 1);
+}
+
+/** An icon, a label and its whereabouts, then whatever the caller adds at the right. */
+export function NodeSummary({ node, children }: { node: Described; children?: ReactNode }): ReactNode {
+  return (
+    <>
+      <KindIcon kind={node.kind} />
+      <span className="min-w-0 flex-1 text-left">
+        <Label kind={node.kind} whole={node.name} className="text-xs leading-4.5 font-medium">
+          {node.label}
+        </Label>
+        <Label kind={node.kind} className="text-2xs text-muted">
+          {whereabouts(node)}
+        </Label>
+      </span>
+      {children && (
+        <span className="flex shrink-0 items-center gap-2 text-xs text-muted tabular-nums">{children}</span>
+      )}
+    </>
+  );
+}
+
+export function NodeRow({
+  node,
+  href,
+  children,
+}: {
+  node: Described;
+  href: string;
+  children?: ReactNode;
+}): ReactNode {
+  return (
+    <Link href={href} prefetch={false} className="flex items-center gap-2.5 px-3 py-1.5 hover:bg-hover">
+      <NodeSummary node={node}>{children}</NodeSummary>
+    </Link>
+  );
+}

@@ -1,0 +1,26 @@
+import { type ReactNode, useId } from 'react';
+import { formatCount } from '@/components/wording/counts';
+
+interface Props {
+  title: string;
+  count?: number;
+  action?: ReactNode;
+  children: ReactNode;
+}
+
+/** A titled box of rows. */
+export function Section({ title, count, action, children }: Props): ReactNode {
+  const id = useId();
+  return (
+    <section aria-labelledby={id} className="min-w-0">
+      <div className="mb-1.5 flex h-7 items-center gap-2">
+        <h2 id={id} className="font-semibold">
+          {title}
+        </h2>
+        {count !== undefined && <span className="text-muted tabular-nums">{formatCount(count)}</span>}
+        <div className="ml-auto">{action}</div>
+      </div>
+      <div className="overflow-hidden rounded-lg border bg-raised shadow-card">{children}</div>
+    </section>
+  );
+}
