@@ -1,0 +1,83 @@
+/** The sample as `information_schema` and `system.lakeflow` would list it. */
+import { isCatalogName, placeOf } from '@/lib/model/names';
+import { DAY, formatTime, type Instant } from '@/lib/model/time';
+import type { Lakehouse, Process, Table } from './lakehouse';
+import type { SampleRun } from './schedule';
+import { identityOf, idOf, runIdOf, workspaceOf } from './workspaces';
+
+const LAYERS = ['bronze', 'silver', 'gold'];
+
+/** Anything older than the sample's history dates from this long ago. */
+const AGE = 400 * DAY;
+
+function createdAt(table: Table, runs: SampleRun[], now: Instant): Instant {
+  const first = runs.flatMap(({ writes }) => writes).find((write) => write.table === table);
+  return table.since !== undefined && first ? first.at : now - AGE;
+}
+
+export function listingRows(
+  { tables }: Lakehouse,
+  runs: SampleRun[],
+  now: Instant,
+): Record<string, object[]> {
+  const rows: Record<string, object[]> = { tables: [], columns: [], table_tags: [], column_tags: [] };
+  for (const table of tables.values()) {
+    if (table.dropped || !isCatalogName(table.name)) continue;
+    const { system, schema, label } = placeOf(table.name);
+    const listed = { table_catalog: system, table_schema: schema, table_name: label };
+    const tagged = { catalog_name: system, schema_name: schema, table_name: label };
+    rows.tables.push({
+      ...listed,
+      table_type: table.type !== 'TABLE' ? table.type : table.location ? 'EXTERNAL' : 'MANAGED',
+      table_owner: table.owner,
+      comment: table.comment,
+      created: formatTime(createdAt(table, runs, now)),
+      storage_path: table.location ?? null,
+    });
+    const tags = { ...(LAYERS.includes(schema) && { layer: schema }), ...table.tags };
+    for (const [tag_name, tag_value] of Object.entries(tags))
+      rows.table_tags.push({ ...tagged, tag_name, tag_value });
+    table.columns.forEach(({ name: column_name, type, tag, comment = null }, index) => {
+      rows.columns.push({
+        ...listed,
+        column_name,
+        ordinal_position: index + 1,
+        full_data_type: type,
+        comment,
+      });
+      if (tag) rows.column_tags.push({ ...tagged, column_name, tag_name: `class.${tag}`, tag_value: '' });
+    });
+  }
+  return rows;
+}
+
+export function lakeflowRows(
+  { processes }: Lakehouse,
+  runs: SampleRun[],
+  now: Instant,
+): Record<string, object[]> {
+  const described = (process: Process): object => ({
+    workspace_id: workspaceOf(process),
+    [`${process.kind}_id`]: idOf(process),
+    name: process.name,
+    [process.kind === 'job' ? 'run_as_user_name' : 'run_as']: identityOf(process),
+    change_time: formatTime(now - AGE),
+  });
+  const period = (run: SampleRun, success: string): object => ({
+    workspace_id: workspaceOf(run.process),
+    [`${run.process.kind}_id`]: idOf(run.process),
+    period_start_time: formatTime(run.startedAt),
+    period_end_time: formatTime(run.endedAt),
+    result_state: run.failed ? 'FAILED' : success,
+  });
+  return {
+    jobs: processes.filter(({ kind }) => kind === 'job').map(described),
+    pipelines: processes.filter(({ kind }) => kind === 'pipeline').map(described),
+    job_run_timeline: runs
+      .filter(({ process }) => process.kind === 'job')
+      .map((run) => ({ ...period(run, 'SUCCEEDED'), run_id: runIdOf(run) })),
+    pipeline_update_timeline: runs
+      .filter(({ process }) => process.kind === 'pipeline')
+      .map((run) => ({ ...period(run, 'COMPLETED'), update_id: runIdOf(run), update_type: 'REFRESH' })),
+  };
+}

@@ -1,0 +1,106 @@
+/**
+ * How the sample lakehouse is described. A table is referred to by the last part of its name, and its columns
+ * are text, one entry to a line or between semicolons:
+ *
+ *     users(user_id country)                  copies of those columns; `users(*)` copies all
+ *     seats: int                              no known source; a type that is left out follows from the name
+ *     owner_id = users.user_id                a copy under another name
+ *     total_usd = lines.cents rates.rate      computed; say `calc` first where there is one source
+ *     users = count events.user_id            aggregated: also `sum`, `avg`, `min` and `max`
+ *     email_hash = hash users.email           masked
+ *     email #email_address -- Sign-in name.   with a classification tag, and a comment
+ */
+
+/** Days are counted back from today, which is 0. */
+export const HISTORY_DAYS = 30;
+
+export interface TableOptions {
+  /** A topic, path or outside table that has the columns which name no source, except those starting with `_`. */
+  from?: string;
+  /** The statement that a job writes it with. `REPLACE` by default. */
+  statement?: 'REPLACE' | 'MERGE' | 'INSERT';
+  /** The first and last day that it is written like this. Describe it again, further on, to redefine it. */
+  since?: number;
+  until?: number;
+  /** The catalog no longer lists it. */
+  dropped?: boolean;
+  /** Makes it an external table. */
+  location?: string;
+  /** Its name until that day. Only its location shows that it was renamed. */
+  formerly?: { name: string; until: number };
+  /** Tables that it reads without column lineage. */
+  alsoReads?: string[];
+  /** Tables that it reads by their location, not their name. */
+  readsByPath?: string[];
+  /** Built as dbt builds an incremental model, through a staging table. */
+  staged?: boolean;
+  /** Columns that decide its rows, as `table.column table.column`. Only OpenLineage reports these. */
+  rowsBy?: Partial<Record<'JOIN' | 'FILTER' | 'GROUP_BY', string>>;
+  tags?: Record<string, string>;
+}
+
+export interface TableSpec extends TableOptions {
+  type: 'TABLE' | 'VIEW' | 'MATERIALIZED_VIEW' | 'STREAMING_TABLE';
+  name: string;
+  comment: string;
+  columns: string;
+}
+
+export interface ProcessOptions {
+  /** Runs today, and every so many days before. 1 by default. */
+  every?: number;
+  /** The days on which it failed and wrote nothing. */
+  failed?: number[];
+  /** Columns that it reads and writes nowhere, as `table(column column)`. */
+  reads?: string;
+}
+
+export interface ProcessSpec extends ProcessOptions {
+  /** `editor` is a person at the SQL editor, who defines each view once. `outside` reports through OpenLineage. */
+  kind: 'job' | 'pipeline' | 'notebook' | 'editor' | 'outside' | 'dashboard' | 'alert' | 'genie' | 'model';
+  /** For an outside job, `namespace/name`. */
+  name: string;
+  team: string;
+  tables: TableSpec[];
+}
+
+const tableOf =
+  (type: TableSpec['type']) =>
+  (name: string, comment: string, columns: string, options: TableOptions = {}): TableSpec => ({
+    type,
+    name,
+    comment,
+    columns,
+    ...options,
+  });
+
+export const table = tableOf('TABLE');
+export const view = tableOf('VIEW');
+export const materializedView = tableOf('MATERIALIZED_VIEW');
+export const streamingTable = tableOf('STREAMING_TABLE');
+
+const writerOf =
+  (kind: ProcessSpec['kind']) =>
+  (name: string, team: string, tables: TableSpec[], options: ProcessOptions = {}): ProcessSpec => ({
+    kind,
+    name,
+    team,
+    tables,
+    ...options,
+  });
+
+export const job = writerOf('job');
+export const pipeline = writerOf('pipeline');
+export const notebook = writerOf('notebook');
+export const outsideJob = writerOf('outside');
+export const views = (team: string, tables: TableSpec[]): ProcessSpec =>
+  writerOf('editor')('views', team, tables);
+
+const readerOf =
+  (kind: ProcessSpec['kind']) =>
+  (name: string, team: string, reads: string): ProcessSpec => ({ kind, name, team, tables: [], reads });
+
+export const dashboard = readerOf('dashboard');
+export const alert = readerOf('alert');
+export const genieSpace = readerOf('genie');
+export const model = readerOf('model');

@@ -1,0 +1,47 @@
+import { mkdir, writeFile } from 'node:fs/promises';
+import path from 'node:path';
+import { stringify } from 'csv-stringify/sync';
+import type { Instant } from '@/lib/model/time';
+import { lakeflowRows, listingRows } from './catalog-rows';
+import { analytics } from './domains/analytics';
+import { billing } from './domains/billing';
+import { consumers } from './domains/consumers';
+import { crm } from './domains/crm';
+import { reference } from './domains/reference';
+import { telemetry } from './domains/telemetry';
+import { resolveLakehouse } from './lakehouse';
+import { lineageRows } from './lineage-rows';
+import { declaredEdges, runEvents } from './outside-lineage';
+import { scheduleRuns } from './schedule';
+import { WORKSPACES } from './workspaces';
+
+/** Writes the sample lakehouse, with a month of history up to `now`, as files that `headwater import` takes. */
+export async function writeSampleLakehouse(folder: string, now: Instant): Promise<void> {
+  const lakehouse = resolveLakehouse([
+    ...reference,
+    ...telemetry,
+    ...billing,
+    ...crm,
+    ...analytics,
+    ...consumers,
+  ]);
+  const runs = scheduleRuns(lakehouse.processes, now);
+  const jsonLines = {
+    ...lineageRows(lakehouse, runs),
+    ...listingRows(lakehouse, runs, now),
+    ...lakeflowRows(lakehouse, runs, now),
+    workspaces: WORKSPACES,
+    openlineage_events: runEvents(runs),
+  };
+  await mkdir(folder, { recursive: true });
+  for (const [name, rows] of Object.entries(jsonLines)) {
+    await writeFile(
+      path.join(folder, `${name}.jsonl`),
+      rows.map((row) => `${JSON.stringify(row)}\n`).join(''),
+    );
+  }
+  await writeFile(
+    path.join(folder, 'declared_edges.csv'),
+    stringify(declaredEdges(lakehouse), { header: true }),
+  );
+}
