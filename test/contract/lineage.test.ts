@@ -1,0 +1,100 @@
+/** Every case in one store and three batches, since a warehouse takes most of a minute for each batch. */
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import path from 'node:path';
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import type { Headwater } from '@/lib/server/headwater';
+import type { Engine } from '@/lib/store/engine';
+import { fold } from '@/lib/sync/fold';
+import { importPaths } from '@/lib/sync/import';
+import { onWarehouse, openTestEngine } from '@/test/support/engine';
+import { type Fact, writeExport } from '@/test/support/export-files';
+import { openHeadwater } from '@/test/support/headwater';
+import { edgeLister, Lakehouse, type ListEdges } from '@/test/support/lakehouse';
+import { Namespace } from '@/test/support/namespace';
+import { batchOf, type SystemRow } from '@/test/support/system-rows';
+import { FIRST_IMPORT, THIRD_IMPORT, verify } from './case';
+import { aliases } from './cases/aliases';
+import { declarations } from './cases/declarations';
+import { details } from './cases/details';
+import { edgeKinds } from './cases/edge-kinds';
+import { evidence } from './cases/evidence';
+import { failedBatch, lostRows } from './cases/failed-batch';
+import { gone } from './cases/gone';
+import { names } from './cases/names';
+import { ordering } from './cases/ordering';
+import { partialReplacements } from './cases/partial-replacements';
+import { replacements } from './cases/replacements';
+import { staging } from './cases/staging';
+import { views } from './cases/views';
+import { walks } from './cases/walks';
+
+const topics = {
+  names,
+  aliases,
+  'staging tables': staging,
+  'kinds of edge': edgeKinds,
+  'tables under views': views,
+  replacements,
+  'what a replacement leaves': partialReplacements,
+  ordering,
+  declarations,
+  'gone datasets': gone,
+  walks,
+  evidence,
+  'details and search': details,
+  'a failed batch': [failedBatch],
+};
+const namespaces = new Map(
+  Object.values(topics)
+    .flat()
+    .map((each, number) => [each, new Namespace(number)]),
+);
+
+const factsOf = (batch: 'first' | 'second' | 'third') =>
+  [...namespaces].flatMap(([each, namespace]) => namespace.enter((each[batch] ?? []).flat() as Fact[]));
+
+const folder = mkdtempSync(path.join(tmpdir(), 'headwater-contract-'));
+const ways: Record<string, { headwater: Headwater; listEdges: ListEdges }> = {};
+let engine: Engine;
+
+beforeAll(async () => {
+  engine = await openTestEngine();
+  const indexed = await openHeadwater(engine, true);
+  ways.index = { headwater: indexed, listEdges: edgeLister(indexed) };
+  const { store } = indexed;
+
+  writeExport(folder, factsOf('first'));
+  await importPaths(store, [folder], { asOf: FIRST_IMPORT });
+  await indexed.refresh();
+
+  const failing = store.write(async (transaction) => {
+    await fold(transaction, batchOf(namespaces.get(failedBatch)!.enter(lostRows)));
+    throw new Error('Cut short');
+  });
+  await expect(failing).rejects.toThrow('Cut short');
+  await indexed.refresh();
+
+  await store.write((transaction) => fold(transaction, batchOf(factsOf('second') as SystemRow[])));
+  writeExport(folder, factsOf('third'));
+  await importPaths(store, [folder], { asOf: THIRD_IMPORT });
+  await indexed.refresh();
+
+  const unindexed = await openHeadwater(engine, false);
+  ways['recursive CTE'] = { headwater: unindexed, listEdges: edgeLister(unindexed) };
+});
+
+afterAll(async () => {
+  for (const { headwater } of Object.values(ways)) await headwater.close();
+  await engine?.close();
+  rmSync(folder, { recursive: true });
+});
+
+describe.each(['index', 'recursive CTE'])('through the %s', (way) => {
+  for (const [topic, cases] of Object.entries(topics)) {
+    for (const each of cases.filter(({ recursive }) => way === 'index' || recursive || !onWarehouse)) {
+      test(`${topic}: ${each.title}`, () =>
+        verify(each, new Lakehouse(ways[way].headwater, ways[way].listEdges, namespaces.get(each)!)));
+    }
+  }
+});

@@ -1,0 +1,13 @@
+/** `HEADWATER_PROPERTY_RUNS=200 npx vitest run test/properties` tries more cases than the usual few. */
+const asked = Number(process.env.HEADWATER_PROPERTY_RUNS ?? 0);
+
+/** Each step of shrinking loads a store, so a failure is shown as it was found. */
+export const runs = (usual: number) => ({
+  seed: 2026,
+  numRuns: asked || usual,
+  endOnFailure: true,
+  unbiased: true,
+});
+
+/** Zero is no limit. */
+export const timeout = asked ? 0 : undefined;

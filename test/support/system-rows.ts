@@ -1,0 +1,141 @@
+/** Builds rows of the system tables, in the shape that `SYSTEM_TABLES` gives them. */
+import { isPath } from '@/lib/model/names';
+import { SYSTEM_TABLES, type SystemTable } from '@/lib/model/system-tables';
+import { MINUTE } from '@/lib/model/time';
+import type { Row } from '@/lib/store/engine';
+import type { Batch } from '@/lib/sync/batch';
+import { type End, HOME, parseEdge, parseEnd } from './notation';
+
+export const HOME_METASTORE = 'home';
+
+export interface SystemRow {
+  table: SystemTable;
+  row: Row;
+}
+
+export const systemRow = (table: SystemTable, row: Row): SystemRow => ({ table, row });
+
+export function batchOf(rows: SystemRow[]): Batch {
+  const systemTables: Batch['systemTables'] = {};
+  for (const table of Object.keys(SYSTEM_TABLES) as SystemTable[]) {
+    const own = rows.filter((each) => each.table === table).map((each) => each.row);
+    if (own.length > 0) systemTables[table] = { rows: [own] };
+  }
+  return { systemTables };
+}
+
+const entity = (type: string) => (id: string, run?: string) => ({
+  entity_type: type,
+  entity_id: id,
+  entity_run_id: run ?? null,
+});
+export const job = entity('JOB');
+export const pipeline = entity('PIPELINE');
+export const notebook = entity('NOTEBOOK');
+export const dashboard = entity('DASHBOARD_V3');
+export const noEntity = { entity_type: null, entity_id: null };
+
+function side(prefix: 'source' | 'target', { dataset, column }: End): Row {
+  const path = isPath(dataset);
+  return {
+    [`${prefix}_${path ? 'path' : 'table_full_name'}`]: dataset,
+    [`${prefix}_type`]: path ? 'PATH' : 'TABLE',
+    [`${prefix}_column_name`]: column,
+  };
+}
+
+let events = 0;
+
+/** As Databricks does, this adds a table row for each pair of datasets that the column rows name. */
+function lineageRows(at: number, columnRows: Row[], overrides: Row): SystemRow[] {
+  const event = { metastore_id: HOME_METASTORE, workspace_id: HOME, event_time: at, direct_access: true };
+  const common = { ...event, ...job('1'), event_id: `${HOME}-event-${events++}` };
+  const tableRows = columnRows.map((row) => ({ ...row, source_column_name: null, target_column_name: null }));
+  const distinct = new Map([...columnRows, ...tableRows].map((row) => [JSON.stringify(row), row]));
+  return [...distinct.values()].map((row) => systemRow('lineage', { ...common, ...row, ...overrides }));
+}
+
+/** One event's rows. A bare dataset in place of an edge is written from no source. */
+export function write(at: number, edges: string | string[], overrides: Row = {}): SystemRow[] {
+  const rows = [edges].flat().map((text) => {
+    const noColumns = { source_column_name: null, target_column_name: null };
+    if (!/ [-=]> /.test(text)) return { ...noColumns, ...side('target', parseEnd(text)) };
+    const { source, target } = parseEdge(text);
+    return { ...side('source', source), ...side('target', target) };
+  });
+  return lineageRows(at, rows, overrides);
+}
+
+export function read(at: number, sources: string | string[], overrides: Row = {}): SystemRow[] {
+  const rows = [sources]
+    .flat()
+    .map((text) => ({ ...side('source', parseEnd(text)), target_column_name: null }));
+  return lineageRows(at, rows, overrides);
+}
+
+export const statementId = (name: string) => ({ statement_id: `${HOME}-${name}` });
+
+/** The query history's row for a statement whose lineage is stamped `at`. */
+export function history(at: number, name: string, type: string, overrides: Row = {}): SystemRow[] {
+  const row = { statement_type: type, execution_status: 'FINISHED', start_time: at - MINUTE };
+  return [systemRow('query_history', { ...statementId(name), ...row, ...overrides })];
+}
+
+/** A write together with its row of the query history. */
+export function run(type: string, at: number, edges: string | string[], overrides: Row = {}): SystemRow[] {
+  const name = `statement-${events}`;
+  return [...write(at, edges, { ...statementId(name), ...overrides }), ...history(at, name, type)];
+}
+
+function nameParts(text: string): Row {
+  const [table_catalog, table_schema, table_name] = parseEnd(text).dataset.split('.');
+  return { metastore_id: HOME_METASTORE, table_catalog, table_schema, table_name };
+}
+
+/** Rows of `information_schema.tables`. In a file they are a complete listing, dated by the import. */
+export function tables(names: string | string[], overrides: Row = {}): SystemRow[] {
+  return [names]
+    .flat()
+    .map((name) => systemRow('tables', { ...nameParts(name), table_type: 'MANAGED', ...overrides }));
+}
+
+export const listedAt = (at: number, complete = true) => ({ listed_at: at, complete });
+
+export function columns(table: string, names: string[], overrides: Row = {}): SystemRow[] {
+  return names.map((column_name, ordinal_position) =>
+    systemRow('columns', {
+      ...nameParts(table),
+      column_name,
+      ordinal_position,
+      full_data_type: 'string',
+      ...overrides,
+    }),
+  );
+}
+
+export function tag(text: string, tag_name: string, tag_value: string): SystemRow[] {
+  const { dataset, column } = parseEnd(text);
+  const [catalog_name, schema_name, table_name] = dataset.split('.');
+  const row = { metastore_id: HOME_METASTORE, catalog_name, schema_name, table_name, tag_name, tag_value };
+  return [column ? systemRow('column_tags', { ...row, column_name: column }) : systemRow('table_tags', row)];
+}
+
+const period = (at: number) => ({
+  workspace_id: HOME,
+  period_start_time: at - MINUTE,
+  period_end_time: at + MINUTE,
+});
+
+export function jobRun(at: number, job_id: string, run_id: string, result_state: string | null): SystemRow[] {
+  return [systemRow('job_runs', { ...period(at), job_id, run_id, result_state })];
+}
+
+export function pipelineUpdate(
+  at: number,
+  pipeline_id: string,
+  update_id: string,
+  overrides: Row,
+): SystemRow[] {
+  const row = { ...period(at), pipeline_id, update_id, update_type: 'REFRESH', result_state: 'COMPLETED' };
+  return [systemRow('pipeline_updates', { ...row, ...overrides })];
+}
