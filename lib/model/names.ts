@@ -24,14 +24,24 @@ export function isCatalogName(name: string): boolean {
   return !isPath(name) && !name.includes(':');
 }
 
+/** How a table is named where two metastores have one of that name. */
+export function withMetastore(metastore: string, name: string): string {
+  return `${metastore}:${name}`;
+}
+
+export function splitMetastore(name: string): { metastore: string | undefined; name: string } {
+  const match = /^([^:/]+):([^:/.]+\.[^:/.]+\.[^:/.]+)$/.exec(name);
+  return match ? { metastore: match[1], name: match[2] } : { metastore: undefined, name };
+}
+
 function normalisePath(path: string): string {
   const schemeEnd = path.startsWith('/') ? 0 : path.indexOf(':');
   return (path.slice(0, schemeEnd).toLowerCase() + path.slice(schemeEnd))
     .replace(/^s3[an]:/, 's3:')
     .replace(/^(abfs|wasb):/, '$1s:')
     .replace(/^dbfs:\/+Volumes\//, '/Volumes/')
-    .replace(/^file:\/([^/])/, 'file:///$1')
-    .replace(/([^/:])\/+$/, '$1');
+    .replace(/^file:\/(?!\/)/, 'file:///')
+    .replace(/^(.*[^/]|\/)\/*$/s, '$1');
 }
 
 /** A dataset or process name as it is shown: no quotes, and one spelling of each storage scheme. */

@@ -11,9 +11,6 @@ const head = z.object({
   committed_at: z.number().nullable(),
   home_metastore: z.string().nullable(),
   newest_event: z.number().nullable(),
-  max_node: z.number(),
-  max_column: z.number(),
-  max_link: z.number(),
 });
 
 /** The latest committed batch. */
@@ -24,15 +21,12 @@ export const EMPTY_HEAD: Head = {
   committed_at: null,
   home_metastore: null,
   newest_event: null,
-  max_node: -1,
-  max_column: -1,
-  max_link: -1,
 };
 
 export interface Transaction extends WriteSession {
   /** To be put on every row written. */
   readonly version: number;
-  /** What the commit will record. Whoever hands out ids moves its counters on. */
+  /** What the commit will record; the batch may fill it in. */
   readonly head: Head;
 }
 

@@ -2,10 +2,7 @@
 -- of a batch that is not yet in `batch`, and the next writer deletes them.
 
 -- One row for each committed batch, written last.
-CREATE TABLE IF NOT EXISTS batch (
-  version INT, committed_at BIGINT, home_metastore STRING, newest_event BIGINT,
-  max_node INT, max_column INT, max_link INT
-) @delta;
+CREATE TABLE IF NOT EXISTS batch (version INT, committed_at BIGINT, home_metastore STRING, newest_event BIGINT) @delta;
 
 -- Datasets, processes, consumers and catalogs. `metastore` is empty for the home one and outside Unity Catalog.
 CREATE TABLE IF NOT EXISTS node (id INT, metastore STRING, name STRING, version INT) @delta;
@@ -19,8 +16,10 @@ CREATE TABLE IF NOT EXISTS dataset_column (
 CREATE TABLE IF NOT EXISTS attribute (node_id INT, name STRING, value STRING, as_of BIGINT, version INT) @delta;
 
 -- A distinct set of edges of one kind from one node to another, stored once however often it is written.
+-- Beside the four edge kinds: `write` (no known source) and `listed`, both from a dataset to itself, and `unpaired`.
 CREATE TABLE IF NOT EXISTS link (
-  id INT, source_id INT, target_id INT, kind STRING, through_view BOOLEAN, digest BIGINT, version INT
+  id INT, source_id INT, target_id INT, kind STRING, has_columns BOOLEAN, through_view BOOLEAN, digest BIGINT,
+  version INT
 ) @delta;
 
 -- `target_column` is -1 where the edge ends at the link's target as a whole. Links without columns have no rows.
@@ -36,6 +35,7 @@ CREATE TABLE IF NOT EXISTS write_log (
 ) @delta;
 
 -- When each link holds, by process. Derived from `write_log`; a span is withdrawn by setting `retired` to a version.
+-- Observed reads never end: their spans have `scope_id` -1 and no rows in `write_log`.
 CREATE TABLE IF NOT EXISTS span (
   scope_id INT, link_id INT, process_id INT, valid_from BIGINT, valid_to BIGINT, version INT, retired INT
 ) @delta;
@@ -46,7 +46,7 @@ CREATE TABLE IF NOT EXISTS read_log (
   first_seen BIGINT, last_seen BIGINT, version INT
 ) @delta;
 
--- Statements that can write, from the query history.
+-- Statements that can write, from the query history. An unknown start is 2^53 - 1, so that no time filter skips it.
 CREATE TABLE IF NOT EXISTS statement (
   statement_id STRING, type STRING, failed BOOLEAN, actor STRING, started_at BIGINT, duration_ms BIGINT, version INT
 ) @delta;
@@ -56,8 +56,9 @@ CREATE TABLE IF NOT EXISTS run (
   process_id INT, run_id STRING, started_at BIGINT, last_seen BIGINT, state STRING, full_refresh STRING, version INT
 ) @delta;
 
--- `dropped` and `created` as sources state them; `recreated` is the first write after the drop at `since`;
--- `revived` is the first use after the drop or listing at `since`. Of several for one `since`, the earliest counts.
+-- `dropped`, `created` and, for a catalog, completely `listed`, as sources state them. `recreated` is the first
+-- write after the drop at `since`; `revived` is the first use after the drop or listing at `since`. Of several
+-- for one `since`, the earliest counts.
 CREATE TABLE IF NOT EXISTS lifecycle (node_id INT, event STRING, happened_at BIGINT, since BIGINT, version INT) @delta;
 
 -- Reasons to think that a node is another, or that a column of it is, with the earliest time each was seen.
@@ -92,3 +93,7 @@ CREATE TABLE IF NOT EXISTS source_status (
 
 -- Labels of the store as a whole, such as `sample`.
 CREATE TABLE IF NOT EXISTS store_label (label STRING) @delta;
+
+-- One row: who may write, on an engine that several processes share. `clean` is false while a batch that did
+-- not commit may have left rows behind.
+CREATE TABLE IF NOT EXISTS writer_lease @delta AS SELECT '' AS holder, CAST(0 AS BIGINT) AS expires_at, true AS clean;

@@ -20,6 +20,7 @@ export type NodeRef = z.infer<typeof nodeRef>;
 export const gap = z.object({
   kind: z.enum([
     'table_only',
+    'indirect_use',
     'unpaired_run',
     'depth_limit',
     'gone',

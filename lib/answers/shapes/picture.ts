@@ -1,10 +1,11 @@
 import { z } from 'zod';
 import { DIRECTIONS, EDGE_KINDS } from '@/lib/model/kinds';
-import { listInput, nodeKind, stamp } from './common';
+import { listInput, nameInput, nodeKind, stamp } from './common';
 import { root, walkInput } from './trace';
 
 export const pictureInput = walkInput.extend({
   direction: z.enum([...DIRECTIONS, 'both']).default('both'),
+  show: nameInput.optional().describe('A dataset or column to draw even if its group is folded'),
   open: listInput.describe('Groups to open, by id; each mention shows one more page of its members'),
 });
 export type PictureInput = z.infer<typeof pictureInput>;

@@ -1,0 +1,43 @@
+import type { Parameters } from '@/lib/store/engine';
+import type { ColumnType } from '@/lib/model/system-tables';
+
+export const DUCKDB_TYPES: Record<ColumnType, string> = {
+  string: 'VARCHAR',
+  json: 'VARCHAR',
+  timestamp: 'TIMESTAMP',
+  bigint: 'BIGINT',
+  boolean: 'BOOLEAN',
+};
+
+/** What macros cannot cover: functions of any number of arguments, and table options. */
+const REWRITES: Record<string, string> = {
+  'xxhash64(': 'hash(',
+  'array(': 'list_value(',
+  'USING DELTA': '',
+  'CREATE OR REPLACE TABLE tmp_': 'CREATE OR REPLACE TEMP TABLE tmp_',
+};
+
+const TOKEN =
+  /'(?:[^']|'')*'|"(?:[^"]|"")*"|`((?:[^`]|``)*)`|::|:([a-z_]\w*)|\b(?:xxhash64\(|array\(|USING DELTA|CREATE OR REPLACE TABLE tmp_)/g;
+
+export interface Translation {
+  text: string;
+  values: Record<string, string | number | boolean | null>;
+}
+
+/** Databricks SQL as DuckDB reads it, with just the parameters that it mentions. */
+export function translate(text: string, parameters: Parameters): Translation {
+  const values: Translation['values'] = {};
+  const translated = text.replace(TOKEN, (token, identifier?: string, marker?: string) => {
+    if (identifier !== undefined) return `"${identifier.replaceAll('``', '`').replaceAll('"', '""')}"`;
+    if (marker === undefined) return REWRITES[token] ?? token;
+    const value = parameters[marker];
+    if (value === undefined) throw new Error(`No value was given for :${marker}`);
+    const isWhole = typeof value === 'number' && Number.isInteger(value);
+    // Whole numbers go in as literals, which DuckDB uses to skip row groups whatever the column's width.
+    if (isWhole) return `CAST(${value} AS BIGINT)`;
+    values[marker] = value;
+    return `$${marker}`;
+  });
+  return { text: translated, values };
+}

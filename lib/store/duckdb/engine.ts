@@ -1,0 +1,109 @@
+import { tmpdir } from 'node:os';
+import path from 'node:path';
+import { randomUUID } from 'node:crypto';
+import { DuckDBInstance } from '@duckdb/node-api';
+import { messageOf, Problem } from '@/lib/model/errors';
+import type { Columns } from '@/lib/model/system-tables';
+import type { Engine, Parameters, Row, Statement, WriteSession } from '@/lib/store/engine';
+import { statements } from '@/lib/store/statements';
+import { DuckDbSession } from './session';
+
+const IDLE_SESSIONS = 8;
+
+/** Readers need little. A batch may use what the machine has, and gives it back when it is done. */
+const RESTING_MEMORY = '512MB';
+
+class DuckDbEngine implements Engine {
+  readonly name = 'duckdb';
+  readonly transactional = true;
+  private readonly idle: DuckDbSession[] = [];
+
+  constructor(private readonly instance: DuckDBInstance) {}
+
+  private async connect(): Promise<DuckDbSession> {
+    const connection = await this.instance.connect();
+    const macros = statements('duckdb/macros').map((macro) => macro.text);
+    await connection.run(["SET TimeZone = 'UTC'", ...macros].join(';'));
+    return new DuckDbSession(connection);
+  }
+
+  /** A connection runs one statement at a time, so each caller borrows its own. */
+  private async borrow(): Promise<DuckDbSession> {
+    return this.idle.pop() ?? this.connect();
+  }
+
+  private giveBack(session: DuckDbSession): void {
+    if (this.idle.length < IDLE_SESSIONS) this.idle.push(session);
+    else session.connection.closeSync();
+  }
+
+  private async using(work: (session: DuckDbSession) => Promise<void>): Promise<void> {
+    const session = await this.borrow();
+    await work(session).finally(() => this.giveBack(session));
+  }
+
+  private async *streaming<Chunk>(read: (session: DuckDbSession) => AsyncIterable<Chunk>): AsyncIterable<Chunk> {
+    const session = await this.borrow();
+    try {
+      yield* read(session);
+    } finally {
+      this.giveBack(session);
+    }
+  }
+
+  run(statement: Statement, parameters?: Parameters): Promise<void> {
+    return this.using((session) => session.run(statement, parameters));
+  }
+
+  append(table: string, columns: Columns, rows: Row[]): Promise<void> {
+    return this.using((session) => session.append(table, columns, rows));
+  }
+
+  rows(statement: Statement, parameters?: Parameters): AsyncIterable<Row[]> {
+    return this.streaming((session) => session.rows(statement, parameters));
+  }
+
+  integers(statement: Statement, parameters?: Parameters): AsyncIterable<Int32Array[]> {
+    return this.streaming((session) => session.integers(statement, parameters));
+  }
+
+  /** On a new connection: closing it drops the scratch tables, and rolls back unless the commit was reached. */
+  async write<Result>(work: (session: WriteSession) => Promise<Result>): Promise<Result> {
+    const session = await this.connect();
+    try {
+      await session.connection.run('RESET memory_limit; BEGIN');
+      const result = await work(session);
+      await session.connection.run('COMMIT');
+      return result;
+    } finally {
+      session.connection.closeSync();
+      await this.rest();
+    }
+  }
+
+  async rest(): Promise<void> {
+    // This fails while a reader holds more than that; the next batch tries again.
+    await this.run({ name: 'rest', text: `SET memory_limit = '${RESTING_MEMORY}'` }).catch(() => undefined);
+  }
+
+  async close(): Promise<void> {
+    for (const session of this.idle.splice(0)) session.connection.closeSync();
+    this.instance.closeSync();
+  }
+}
+
+export async function openDuckDb(file: string): Promise<Engine> {
+  const spillFolder = file === ':memory:' ? path.join(tmpdir(), `headwater-${randomUUID()}`) : `${file}.tmp`;
+  const instance = await DuckDBInstance.create(file, {
+    autoinstall_known_extensions: 'false',
+    temp_directory: spillFolder,
+  }).catch((error: unknown) => {
+    if (/lock/i.test(messageOf(error))) {
+      throw new Problem('store_busy', `Another process has ${file} open. Wait for it to finish, or stop it.`);
+    }
+    throw new Problem('unavailable', `The store ${file} cannot be opened: ${messageOf(error)}`);
+  });
+  const engine = new DuckDbEngine(instance);
+  await engine.rest();
+  return engine;
+}

@@ -1,0 +1,100 @@
+import {
+  DuckDBTimestampValue,
+  type DuckDBAppender,
+  type DuckDBConnection,
+  type DuckDBDataChunk,
+  type DuckDBResult,
+  type DuckDBValue,
+} from '@duckdb/node-api';
+import type { Columns, ColumnType } from '@/lib/model/system-tables';
+import type { Parameters, Row, StageSource, Statement, WriteSession } from '@/lib/store/engine';
+import { DUCKDB_TYPES, translate } from './dialect';
+
+function plainValue(value: DuckDBValue): unknown {
+  if (typeof value === 'bigint') return Number(value);
+  return value instanceof DuckDBTimestampValue ? Number(value.micros / 1000n) : value;
+}
+
+function appendValue(appender: DuckDBAppender, type: ColumnType, value: unknown): void {
+  if (value === null || value === undefined) appender.appendNull();
+  else if (type === 'bigint') appender.appendBigInt(BigInt(value as number));
+  else if (type === 'boolean') appender.appendBoolean(value as boolean);
+  else if (type === 'timestamp') appender.appendTimestamp(new DuckDBTimestampValue(BigInt(value as number) * 1000n));
+  else appender.appendVarchar(value as string);
+}
+
+/** One connection, which runs one statement at a time. */
+export class DuckDbSession implements WriteSession {
+  constructor(readonly connection: DuckDBConnection) {}
+
+  async run(statement: Statement, parameters: Parameters = {}): Promise<void> {
+    const { text, values } = translate(statement.text, parameters);
+    await this.connection.run(text, values);
+  }
+
+  private async *chunks(
+    statement: Statement,
+    parameters: Parameters,
+  ): AsyncIterable<[DuckDBDataChunk, DuckDBResult]> {
+    const { text, values } = translate(statement.text, parameters);
+    const result = await this.connection.stream(text, values);
+    try {
+      for await (const chunk of result) yield [chunk, result];
+    } finally {
+      result.closeSync();
+    }
+  }
+
+  async *rows(statement: Statement, parameters: Parameters = {}): AsyncIterable<Row[]> {
+    for await (const [chunk, result] of this.chunks(statement, parameters)) {
+      const rows = Array.from({ length: chunk.rowCount }, (): Row => ({}));
+      result.columnNames().forEach((name, column) => {
+        const vector = chunk.getColumnVector(column);
+        for (let row = 0; row < rows.length; row++) rows[row][name] = plainValue(vector.getItem(row));
+      });
+      yield rows;
+    }
+  }
+
+  async *integers(statement: Statement, parameters: Parameters = {}): AsyncIterable<Int32Array[]> {
+    for await (const [chunk] of this.chunks(statement, parameters)) {
+      yield Array.from({ length: chunk.columnCount }, (_, column) => {
+        const vector = chunk.getColumnVector(column);
+        const values = new Int32Array(chunk.rowCount);
+        for (let row = 0; row < values.length; row++) values[row] = vector.getItem(row) as number;
+        return values;
+      });
+    }
+  }
+
+  async append(table: string, columns: Columns, rows: Row[]): Promise<void> {
+    const appender = await this.connection.createAppender(table);
+    const fields = Object.entries(columns);
+    try {
+      for (const row of rows) {
+        for (const [name, type] of fields) appendValue(appender, type, row[name]);
+        appender.endRow();
+      }
+    } catch (error) {
+      appender.clear();
+      throw error;
+    } finally {
+      appender.closeSync();
+    }
+  }
+
+  async stage(table: string, columns: Columns, source: StageSource): Promise<void> {
+    if ('fileQuery' in source) {
+      await this.connection.run(`CREATE OR REPLACE TEMP VIEW ${table} AS ${source.fileQuery}`);
+      return;
+    }
+    const definition = Object.entries(columns).map(([name, type]) => `"${name}" ${DUCKDB_TYPES[type]}`);
+    await this.connection.run(`CREATE OR REPLACE TEMP TABLE ${table} (${definition.join(', ')})`);
+    if ('rows' in source) {
+      for await (const rows of source.rows) await this.append(table, columns, rows);
+    } else {
+      const { name, text } = source.statement;
+      await this.run({ name, text: `INSERT INTO ${table} ${text}` }, source.parameters);
+    }
+  }
+}

@@ -1,0 +1,160 @@
+import type { Facts } from '@/lib/model/facts';
+import { SYSTEM_TABLES, type Columns, type ColumnType } from '@/lib/model/system-tables';
+import type { Row, StageSource, WriteSession } from '@/lib/store/engine';
+import type { Splices } from '@/lib/store/statements';
+import type { Batch } from './batch';
+
+const CHUNK_ROWS = 20_000;
+
+interface FactStage {
+  columns: Columns;
+  rows(facts: Facts): Row[];
+}
+
+const FACT_STAGES: Record<string, FactStage> = {
+  write: {
+    columns: {
+      write_number: 'bigint',
+      origin: 'string',
+      scope: 'string',
+      process: 'string',
+      write_key: 'string',
+      revision: 'bigint',
+      run_id: 'string',
+      first_seen: 'bigint',
+      last_seen: 'bigint',
+      replaces: 'boolean',
+    },
+    rows: ({ writes }) =>
+      writes.map((write, number) => ({
+        ...write,
+        write_number: number,
+        write_key: write.key,
+        run_id: write.runId,
+        first_seen: write.firstSeen,
+        last_seen: write.lastSeen,
+      })),
+  },
+  flow: {
+    columns: {
+      write_number: 'bigint',
+      kind: 'string',
+      source: 'string',
+      source_column: 'string',
+      target: 'string',
+      target_column: 'string',
+      transform: 'string',
+    },
+    rows: ({ writes }) =>
+      writes.flatMap(({ flows }, number) =>
+        flows.map(({ kind, source, sourceColumn, target, targetColumn, transform }) => ({
+          write_number: number,
+          kind,
+          source,
+          source_column: sourceColumn,
+          target,
+          target_column: targetColumn,
+          transform,
+        })),
+      ),
+  },
+  read: {
+    columns: { origin: 'string', dataset: 'string', process: 'string', run_id: 'string', seen_at: 'bigint' },
+    rows: ({ reads }) => reads.map((read) => ({ ...read, run_id: read.runId, seen_at: read.at })),
+  },
+  run: {
+    columns: { process: 'string', run_id: 'string', started_at: 'bigint', last_seen: 'bigint', state: 'string' },
+    rows: ({ runs }) =>
+      runs.map((run) => ({ ...run, run_id: run.runId, started_at: run.startedAt, last_seen: run.lastSeen })),
+  },
+  alias: {
+    columns: {
+      evidence: 'string',
+      node: 'string',
+      same_as: 'string',
+      column_name: 'string',
+      same_as_column: 'string',
+      seen_at: 'bigint',
+    },
+    rows: ({ aliases }) =>
+      aliases.map((alias) => ({
+        evidence: alias.evidence,
+        node: alias.name,
+        same_as: alias.sameAs,
+        column_name: alias.column,
+        same_as_column: alias.sameAsColumn,
+        seen_at: alias.at,
+      })),
+  },
+  schema: {
+    columns: {
+      dataset: 'string',
+      column_name: 'string',
+      ordinal: 'bigint',
+      data_type: 'string',
+      comment: 'string',
+      as_of: 'bigint',
+    },
+    rows: ({ columns }) =>
+      columns.map(({ dataset, column, position, type, comment, at }) => ({
+        dataset,
+        column_name: column,
+        ordinal: position,
+        data_type: type,
+        comment,
+        as_of: at,
+      })),
+  },
+  attribute: {
+    columns: { node: 'string', name: 'string', value: 'string', as_of: 'bigint' },
+    rows: ({ attributes }) => attributes.map((attribute) => ({ ...attribute, as_of: attribute.at })),
+  },
+  drop: {
+    columns: { dataset: 'string', seen_at: 'bigint' },
+    rows: ({ drops }) => drops.map(({ dataset, at }) => ({ dataset, seen_at: at })),
+  },
+};
+
+const SQL_TYPES: Record<ColumnType, string> = {
+  string: 'STRING',
+  json: 'STRING',
+  timestamp: 'TIMESTAMP',
+  bigint: 'BIGINT',
+  boolean: 'BOOLEAN',
+};
+
+function emptyRelation(columns: Columns): string {
+  const nulls = Object.entries(columns).map(([name, type]) => `CAST(NULL AS ${SQL_TYPES[type]}) AS ${name}`);
+  return `(SELECT ${nulls.join(', ')} WHERE false)`;
+}
+
+function chunked(rows: Row[]): StageSource | undefined {
+  const chunks = Array.from({ length: Math.ceil(rows.length / CHUNK_ROWS) }, (_, index) =>
+    rows.slice(index * CHUNK_ROWS, (index + 1) * CHUNK_ROWS),
+  );
+  return chunks.length > 0 ? { rows: chunks } : undefined;
+}
+
+export interface Stages {
+  /** `@stage_<name>` for every stage: its table, or an empty relation, which costs a warehouse no statement. */
+  splices: Splices;
+  hasAny(...names: string[]): boolean;
+}
+
+export async function stageBatch(session: WriteSession, { facts, systemTables = {} }: Batch): Promise<Stages> {
+  const splices: Record<string, string> = {};
+  const staged = new Set<string>();
+  async function stage(name: string, columns: Columns, source: StageSource | undefined): Promise<void> {
+    const table = `stage_${name}`;
+    splices[table] = source ? table : emptyRelation(columns);
+    if (!source) return;
+    staged.add(name);
+    await session.stage(table, columns, source);
+  }
+  const sources: Record<string, StageSource | undefined> = systemTables;
+  for (const [name, columns] of Object.entries(SYSTEM_TABLES)) await stage(name, columns, sources[name]);
+  for (const [name, { columns, rows }] of Object.entries(FACT_STAGES)) {
+    await stage(name, columns, facts && chunked(rows(facts)));
+  }
+  return { splices, hasAny: (...names) => names.some((name) => staged.has(name)) };
+}

@@ -1,0 +1,2 @@
+-- The DuckDB engine takes this out.
+USING DELTA

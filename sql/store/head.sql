@@ -1,0 +1,1 @@
+SELECT version, committed_at, home_metastore, newest_event FROM batch ORDER BY version DESC LIMIT 1;

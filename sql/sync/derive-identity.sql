@@ -1,0 +1,81 @@
+-- Points each node at the one that its best evidence says it is. `looseness` is 0 for the whole of that
+-- dataset, 1 for a staging table of it, and 2 for a path under it.
+CREATE OR REPLACE TABLE tmp_pointer @delta AS
+WITH named AS (
+  SELECT *, CASE WHEN contains(name, '__') THEN @staging_base(name) ELSE '' END AS serves FROM node
+),
+stored_at AS (
+  SELECT e.node_id AS path_id, e.same_as AS table_id, n.serves <> '' AS staging, n.metastore, n.name, min(e.seen_at) AS seen_at
+  FROM alias_evidence e JOIN named n ON n.id = e.same_as WHERE e.evidence = 'location'
+  GROUP BY 1, 2, 3, 4, 5
+),
+-- The table that came to a location last gives it its name.
+owner AS (
+  SELECT path_id, table_id FROM (
+    SELECT *, row_number() OVER (PARTITION BY path_id ORDER BY staging, seen_at DESC, metastore, name) AS place FROM stored_at
+  ) ranked WHERE place = 1
+),
+ancestors AS (
+  SELECT id, parts, substring_index(name, '/', parts) AS ancestor FROM (
+    SELECT id, name, explode(sequence(1, size(split(name, '/')))) AS parts
+    FROM node ANTI JOIN owner ON owner.path_id = node.id WHERE @is_path(name)
+  ) prefixes
+),
+stated AS (
+  SELECT node_id, same_as, evidence, CASE WHEN evidence = 'symlink' THEN min(seen_at) ELSE max(seen_at) END AS seen_at
+  FROM alias_evidence WHERE evidence <> 'location' AND column_name IS NULL GROUP BY node_id, same_as, evidence
+),
+rewritten AS (
+  SELECT scope_id, max(first_seen) AS first_seen
+  FROM write_log SEMI JOIN stated s ON s.node_id = scope_id AND s.evidence = 'rename' GROUP BY scope_id
+),
+candidates AS (
+  SELECT s.node_id, s.same_as, CASE s.evidence WHEN 'declared' THEN 1 WHEN 'rename' THEN 3 ELSE 4 END AS priority,
+    s.seen_at AS recency, 0 AS looseness
+  FROM stated s
+  ANTI JOIN rewritten w ON w.scope_id = s.node_id AND s.evidence = 'rename' AND w.first_seen > s.seen_at
+  UNION ALL
+  SELECT n.id, served.id, 2, 0, CASE WHEN contains(n.name, '__materialization_mat_') THEN 0 ELSE 1 END
+  FROM named n JOIN node served ON served.metastore = n.metastore AND served.name = n.serves
+  UNION ALL
+  -- Older pipelines keep backing tables in a catalog of their own, and only lineage says which table each serves.
+  SELECT n.id, served.id, 2, 0, 0
+  FROM node n JOIN link l ON l.source_id = n.id JOIN node served ON served.id = l.target_id AND served.id <> n.id
+  WHERE startswith(n.name, '__databricks_internal.')
+    AND contains(split_part(n.name, '.', 3), split_part(served.name, '.', 3)) AND l.kind IN ('direct', 'table')
+  UNION ALL
+  SELECT path_id, table_id, 5, 0, 0 FROM owner
+  UNION ALL
+  SELECT s.table_id, o.table_id, 5, s.seen_at, 0 FROM stored_at s JOIN owner o ON o.path_id = s.path_id
+  UNION ALL
+  SELECT a.id, o.table_id, 6, a.parts, 2
+  FROM ancestors a JOIN node location ON location.name = a.ancestor JOIN owner o ON o.path_id = location.id
+),
+chosen AS (
+  SELECT * FROM (
+    SELECT c.*, row_number() OVER (PARTITION BY c.node_id ORDER BY c.priority, c.recency DESC, t.metastore, t.name) AS place
+    FROM candidates c JOIN node t ON t.id = c.same_as
+  ) ranked WHERE place = 1 AND same_as <> node_id
+)
+-- Where pointers form a ring, the node with the lowest `preference` names it.
+SELECT n.id, coalesce(c.same_as, n.id) AS next_id, coalesce(c.looseness, 0) AS looseness,
+  row_number() OVER (ORDER BY n.serves <> '', @is_path(n.name), c.recency, n.metastore, n.name) AS preference
+FROM named n
+LEFT JOIN chosen c ON c.node_id = n.id
+SEMI JOIN (SELECT explode(array(node_id, same_as)) AS id FROM chosen) involved ON involved.id = n.id;
+
+-- Follows the pointers 16 steps by doubling, to a node that points at itself or into a ring, and stores what changed.
+INSERT INTO alias
+WITH after_2 AS (@doubled(tmp_pointer)),
+after_4 AS (@doubled(after_2)),
+after_8 AS (@doubled(after_4)),
+after_16 AS (@doubled(after_8)),
+resolved AS (
+  SELECT a.id AS node_id, best.id AS same_as,
+    CASE a.looseness WHEN 0 THEN 'whole' WHEN 1 THEN 'staging' ELSE 'under' END AS part
+  FROM after_16 a JOIN after_16 ring ON ring.id = a.next_id JOIN tmp_pointer best ON best.preference = ring.preference
+  WHERE best.id <> a.id
+)
+SELECT coalesce(r.node_id, o.node_id), coalesce(r.same_as, o.node_id), coalesce(r.part, 'whole'), :version
+FROM resolved r FULL JOIN (@aliases) o ON o.node_id = r.node_id
+WHERE r.same_as IS DISTINCT FROM o.same_as OR r.part IS DISTINCT FROM o.part;

@@ -1,0 +1,11 @@
+-- A dropped table is created again by its first write after the drop.
+INSERT INTO lifecycle
+WITH first_writes AS (
+  SELECT d.node_id, min(w.first_seen) AS happened_at, d.happened_at AS since
+  FROM lifecycle d JOIN (@fresh_writes) w ON w.scope_id = d.node_id AND w.first_seen > d.happened_at
+  WHERE d.event = 'dropped'
+  GROUP BY d.node_id, d.happened_at
+)
+SELECT f.node_id, 'recreated', f.happened_at, f.since, :version
+FROM first_writes f
+ANTI JOIN lifecycle o ON o.event = 'recreated' AND o.node_id = f.node_id AND o.since = f.since AND o.happened_at <= f.happened_at;

@@ -1,0 +1,9 @@
+-- The metastore that the batch says most about, to become the home one; null if it names none.
+SELECT max(metastore) AS metastore FROM (
+  SELECT metastore
+  FROM (SELECT metastore FROM tmp_group UNION ALL SELECT metastore FROM tmp_claim) mentions
+  WHERE metastore <> ''
+  GROUP BY metastore
+  ORDER BY count(*) DESC, metastore
+  LIMIT 1
+) most_named;

@@ -1,0 +1,1 @@
+SELECT min(since) AS touched_from FROM tmp_touched;
