@@ -6,6 +6,9 @@ import type { EventColumn, EventDataset, EventOutput } from './kept-event';
 /** Where a value flows in several ways, the one that shows the most of it counts. */
 const MOST_REVEALING_FIRST: (Transform | null)[] = ['copied', 'transformed', 'aggregated', 'masked', null];
 
+/** A struct's own name may hold dots too. */
+const MAX_STRUCT_NAME_PARTS = 8;
+
 const columnKey = (column: string): string => foldCase(columnSpelling(column));
 
 /** The columns that a run's schema facets list, which tell a struct's field from a column with a dot. */
@@ -21,8 +24,9 @@ export class Schemas {
   topLevelColumn(dataset: string, field: string): string {
     const known = field.includes('.') && this.datasets.get(nodeKey(dataset));
     if (!known || known.has(columnKey(field))) return field;
-    for (let dot = field.lastIndexOf('.'); dot > 0; dot = field.lastIndexOf('.', dot - 1)) {
-      const column = known.get(columnKey(field.slice(0, dot)));
+    const parts = field.split('.', MAX_STRUCT_NAME_PARTS + 1);
+    for (let count = parts.length - 1; count > 0; count--) {
+      const column = known.get(columnKey(parts.slice(0, count).join('.')));
       if (column?.nested) return column.name;
     }
     return field;

@@ -10,6 +10,10 @@ export type { LineageEvent };
 
 /** A longer column type or description is cut. */
 const MAX_NOTE_LENGTH = 2_000;
+/** Each output that has no column lineage lists every input as unpaired. */
+const MAX_PAIRS = 250_000;
+/** What is kept of an event is one row, which must fit in one statement of a warehouse even when escaped. */
+const MAX_KEPT_BYTES = 5_000_000;
 
 /** Stands as the process of lineage that comes without a job. */
 const DATASET_EVENTS = processName({ namespace: 'static', name: 'dataset-events' });
@@ -75,9 +79,7 @@ function parse(value: unknown): WireEvent {
   throw refusal(field, message.slice(0, 200), code === 'too_big' ? 'too_large' : 'bad_input');
 }
 
-/** Reads a run event, job event or dataset event, and keeps only what lineage needs of it. */
-export function readEvent(value: unknown): LineageEvent {
-  const { eventType, eventTime, run, job, inputs, outputs, dataset } = parse(value);
+function keep({ eventType, eventTime, run, job, inputs, outputs, dataset }: WireEvent): LineageEvent {
   const time = parseTime(eventTime);
   const alone = (subject: string): Pick<LineageEvent, 'runId' | 'type' | 'time'> => ({
     runId: `${subject} ${formatTime(time)}`,
@@ -101,4 +103,23 @@ export function readEvent(value: unknown): LineageEvent {
     process,
     body,
   };
+}
+
+/** Reads a run event, job event or dataset event, and keeps only what lineage needs of it. */
+export function readEvent(value: unknown): LineageEvent {
+  const event = keep(parse(value));
+  const { inputs, outputs } = event.body;
+  if (inputs.length * outputs.length > MAX_PAIRS) {
+    const cause = `${inputs.length} inputs times ${outputs.length} outputs is over ${MAX_PAIRS}`;
+    throw refusal('outputs', cause, 'too_large');
+  }
+  const bytes = Buffer.byteLength(JSON.stringify(event));
+  if (bytes > MAX_KEPT_BYTES) {
+    throw refusal(
+      'facets',
+      `its schemas and lineage take ${bytes} bytes, over ${MAX_KEPT_BYTES}`,
+      'too_large',
+    );
+  }
+  return event;
 }

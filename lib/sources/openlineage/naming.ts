@@ -15,7 +15,9 @@ interface Namespace {
 }
 
 const SCHEME = /^(?:jdbc:)?([a-z][a-z0-9+._-]*)(?::|$)/i;
-const PARAMETERS = /[?;][\w.-]+=.*/s;
+/** A user, then a colon that starts no port. It goes first, since a password may hold any separator. */
+const PASSWORD = /^((?:[\w+.:-]+:\/\/|\/\/)?[^/?;@:[]*):(?!\/\/|\d+(?:[/?;]|$))[^@]*@/;
+const PARAMETERS = /[?;][\w .-]+=.*/s;
 const CATALOG_SCHEME = /^(?:unity[-_]?catalog|databricks|hive)$/;
 const DATABRICKS_HOST = /^[^/]*\.(?:databricks\.com|azuredatabricks\.net)(?:[:/]|$)/i;
 /** Azure puts the container where other schemes put the user. */
@@ -23,13 +25,14 @@ const CONTAINER_SCHEME = /^(?:abfs|wasb)s?$/;
 
 const segments = (path: string): string[] => path.split('/').filter((segment) => segment !== '');
 const isStorage = (scheme: string): boolean => isPath(`${scheme}:`);
+const withoutSecrets = (uri: string): string => uri.replace(PASSWORD, '$1@').replace(PARAMETERS, '');
 
 function readNamespace(text: string): Namespace {
   const [prefix = '', spelledScheme = ''] = SCHEME.exec(text) ?? [];
   const scheme = spelledScheme.toLowerCase();
-  const rest = text.slice(prefix.length).replace(PARAMETERS, '');
+  const rest = withoutSecrets(text.slice(prefix.length));
   const hostStart = rest.lastIndexOf('@') + 1;
-  const container = hostStart > 0 && CONTAINER_SCHEME.test(scheme) ? `${rest.split(/[:@]/)[0]}@` : '';
+  const container = hostStart > 0 && CONTAINER_SCHEME.test(scheme) ? `${rest.split('@')[0]}@` : '';
   return { scheme, address: segments(container + rest.slice(hostStart)).join('/') };
 }
 
@@ -54,10 +57,8 @@ function outsideName({ scheme, address }: Namespace, name: string): string {
 
 export function datasetName({ namespace, name }: Identifier): string {
   // Some producers put the whole URI in the name.
-  const whole = /^((?:jdbc:)?[a-z][a-z0-9+._-]*:\/\/[^/]*)(.*)$/is.exec(name);
-  const [system, rest] = whole
-    ? [readNamespace(whole[1]), whole[2].replace(PARAMETERS, '')]
-    : [readNamespace(namespace), name];
+  const whole = /^((?:jdbc:)?[a-z][a-z0-9+._-]*:\/\/[^/]*)(.*)$/is.exec(withoutSecrets(name));
+  const [system, rest] = whole ? [readNamespace(whole[1]), whole[2]] : [readNamespace(namespace), name];
   if (isStorage(system.scheme)) return nodeSpelling(pathName(system, rest));
   const inCatalog = CATALOG_SCHEME.test(system.scheme) || DATABRICKS_HOST.test(system.address);
   return (inCatalog ? catalogName(rest) : undefined) ?? nodeSpelling(outsideName(system, rest));

@@ -81,8 +81,8 @@ function stateOf(types: Set<LineageEvent['type']>): RunState {
 }
 
 function addDropsAndRenames(facts: Facts, { outputs }: EventBody, at: Instant): void {
-  for (const { name, change, renamedFrom } of outputs) {
-    if (change === 'drop') facts.drops.push({ dataset: name, at });
+  for (const { name, symlinks, change, renamedFrom } of outputs) {
+    if (change === 'drop') facts.drops.push(...[name, ...symlinks].map((dataset) => ({ dataset, at })));
     if (renamedFrom !== null && nodeKey(renamedFrom) !== nodeKey(name)) {
       facts.aliases.push({
         evidence: 'rename',

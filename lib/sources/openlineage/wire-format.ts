@@ -1,16 +1,17 @@
 /** The parts of an OpenLineage event that are read, as producers send them. Anything else is passed over. */
 import { z } from 'zod';
-import { MAX_NAME_LENGTH } from '@/lib/model/names';
 import { timeText } from '@/lib/model/time';
 
-export const MAX_DATASETS = 2_000;
-export const MAX_COLUMNS = 20_000;
-export const MAX_SYMLINKS = 100;
+const MAX_DATASETS = 10_000;
+const MAX_COLUMNS = 20_000;
+const MAX_SYMLINKS = 100;
 
 export const RUN_EVENT_TYPES = ['START', 'RUNNING', 'COMPLETE', 'ABORT', 'FAIL', 'OTHER'] as const;
 
-/** Half of the longest name, so that a namespace and a name fit in one. */
-const text = z.string().max(MAX_NAME_LENGTH / 2 - 16);
+/** A namespace and a name must fit in one name of ours. */
+const MAX_PART_LENGTH = 2_000;
+
+const text = z.string().max(MAX_PART_LENGTH);
 const name = text.trim().min(1);
 const keyword = text.toUpperCase();
 
