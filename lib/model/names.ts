@@ -149,3 +149,27 @@ export function placeOf(name: string): Place {
   const [system, ...schema] = parent.split('.');
   return { system, schema: schema.join('.'), label };
 }
+
+/** By code unit, so that the order is the same on every machine. */
+export function compareNames(first: string, second: string): number {
+  return first < second ? -1 : Number(first > second);
+}
+
+/** Where a process or consumer lives, and its id there. */
+export function splitProcess(name: string): { workspace: string; id: string } {
+  const [, workspace = '', id = name] = /^[^:]+:\/\/([^/]*)\/(.*)$/s.exec(name) ?? [];
+  return { workspace, id };
+}
+
+/** Nodes that only carry facts about others: a catalog (`main.*`) and a workspace. */
+export function isContainer(name: string): boolean {
+  return name.startsWith('workspace://') || /^[^.:/]*\.\*$/.test(name);
+}
+
+export function catalogNodeOf(table: string): string {
+  return `${table.split('.', 1)[0]}.*`;
+}
+
+export function workspaceNodeOf(process: string): string {
+  return `workspace://${splitProcess(process).workspace}`;
+}

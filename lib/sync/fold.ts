@@ -63,7 +63,9 @@ export async function fold(transaction: Transaction, batch: Batch): Promise<Batc
 
   await step('group-rows');
   await step('gather-claims');
-  head.home_metastore ??= (await survey('first-metastore', z.object({ metastore: z.string().nullable() }))).metastore;
+  head.home_metastore ??= (
+    await survey('first-metastore', z.object({ metastore: z.string().nullable() }))
+  ).metastore;
   parameters = { ...parameters, home_metastore: head.home_metastore ?? '' };
   await step('add-nodes');
   await step('add-statements', stages.hasAny('query_history'));
@@ -81,7 +83,8 @@ export async function fold(transaction: Transaction, batch: Batch): Promise<Batc
 
   const stored = await survey('survey-stored', storedSurvey);
   await step('derive-identity', stored.identity_changes);
-  const timelineChanged = stored.new_writes || stored.new_events || stored.identity_changes || stated.new_verdicts;
+  const timelineChanged =
+    stored.new_writes || stored.new_events || stored.identity_changes || stated.new_verdicts;
   if (timelineChanged) {
     await step('derive-recreations', stored.drops);
     await step('find-touched');

@@ -63,7 +63,13 @@ const FACT_STAGES: Record<string, FactStage> = {
     rows: ({ reads }) => reads.map((read) => ({ ...read, run_id: read.runId, seen_at: read.at })),
   },
   run: {
-    columns: { process: 'string', run_id: 'string', started_at: 'bigint', last_seen: 'bigint', state: 'string' },
+    columns: {
+      process: 'string',
+      run_id: 'string',
+      started_at: 'bigint',
+      last_seen: 'bigint',
+      state: 'string',
+    },
     rows: ({ runs }) =>
       runs.map((run) => ({ ...run, run_id: run.runId, started_at: run.startedAt, last_seen: run.lastSeen })),
   },
@@ -141,7 +147,10 @@ export interface Stages {
   hasAny(...names: string[]): boolean;
 }
 
-export async function stageBatch(session: WriteSession, { facts, systemTables = {} }: Batch): Promise<Stages> {
+export async function stageBatch(
+  session: WriteSession,
+  { facts, systemTables = {} }: Batch,
+): Promise<Stages> {
   const splices: Record<string, string> = {};
   const staged = new Set<string>();
   async function stage(name: string, columns: Columns, source: StageSource | undefined): Promise<void> {

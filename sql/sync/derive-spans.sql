@@ -50,8 +50,8 @@ writes AS (
   SELECT scope_id, part, process_id, whole_key, min(first_seen) AS first_seen, max(last_seen) AS last_seen,
     coalesce(bool_or(replaces OR full_refresh OR replace_statement OR (creates AND flows)), false)
       AND NOT coalesce(bool_or(failed), false) AS overwrites,
-    -- It only moves rows from another name of the same table, such as its staging table.
-    bool_or(flows AND source_id = scope_id AND between_names) AND NOT bool_or(flows AND source_id <> scope_id) AS hands_over,
+    -- Its rows all come from the same table, perhaps under a staging name, so they keep the sources they had.
+    bool_or(flows) AND NOT bool_or(flows AND source_id <> scope_id) AS rewrites, bool_or(between_names) AS between_names,
     bool_or(kind = 'direct' OR origin = 'declared') AS reports_direct,
     bool_or(kind = 'indirect' OR origin = 'declared') AS reports_indirect
   FROM stated
@@ -59,9 +59,9 @@ writes AS (
   HAVING max(last_seen) >= max(since)
 ),
 replacing AS (
-  SELECT *, CASE WHEN overwrites AND NOT hands_over AND (part = 'whole' OR (part = 'staging'
-    AND lead(CASE WHEN overwrites AND hands_over THEN last_seen END)
-      OVER (PARTITION BY scope_id ORDER BY last_seen, hands_over, whole_key) <= last_seen + @one_day)) THEN 1 ELSE 0 END AS replaces
+  SELECT *, CASE WHEN overwrites AND NOT rewrites AND (part = 'whole' OR (part = 'staging'
+    AND lead(CASE WHEN overwrites AND rewrites AND between_names THEN last_seen END)
+      OVER (PARTITION BY scope_id ORDER BY last_seen, rewrites, whole_key) <= last_seen + @one_day)) THEN 1 ELSE 0 END AS replaces
   FROM writes
 ),
 numbered AS (

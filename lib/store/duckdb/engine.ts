@@ -42,7 +42,9 @@ class DuckDbEngine implements Engine {
     await work(session).finally(() => this.giveBack(session));
   }
 
-  private async *streaming<Chunk>(read: (session: DuckDbSession) => AsyncIterable<Chunk>): AsyncIterable<Chunk> {
+  private async *streaming<Chunk>(
+    read: (session: DuckDbSession) => AsyncIterable<Chunk>,
+  ): AsyncIterable<Chunk> {
     const session = await this.borrow();
     try {
       yield* read(session);

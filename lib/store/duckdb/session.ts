@@ -19,7 +19,8 @@ function appendValue(appender: DuckDBAppender, type: ColumnType, value: unknown)
   if (value === null || value === undefined) appender.appendNull();
   else if (type === 'bigint') appender.appendBigInt(BigInt(value as number));
   else if (type === 'boolean') appender.appendBoolean(value as boolean);
-  else if (type === 'timestamp') appender.appendTimestamp(new DuckDBTimestampValue(BigInt(value as number) * 1000n));
+  else if (type === 'timestamp')
+    appender.appendTimestamp(new DuckDBTimestampValue(BigInt(value as number) * 1000n));
   else appender.appendVarchar(value as string);
 }
 

@@ -1,0 +1,31 @@
+import type { Lineage } from '@/lib/graph/lineage';
+import { dataset } from './dataset';
+import { evidence } from './evidence';
+import { overview } from './overview';
+import { picture } from './picture';
+import { processDetails } from './process';
+import { search } from './search';
+import { parseInput, QUESTIONS, type InputOf, type OutputOf, type QuestionName } from './shapes/questions';
+import { trace } from './trace';
+import { tree } from './tree';
+
+const ANSWERS: {
+  [Name in QuestionName]: (lineage: Lineage, input: InputOf<Name>) => Promise<OutputOf<Name>>;
+} = {
+  trace,
+  search,
+  picture,
+  tree,
+  dataset,
+  process: processDetails,
+  evidence,
+  overview,
+};
+
+export async function ask<Name extends QuestionName>(
+  lineage: Lineage,
+  name: Name,
+  input: object,
+): Promise<OutputOf<Name>> {
+  return ANSWERS[name](lineage, parseInput(QUESTIONS[name].input, input) as InputOf<Name>);
+}

@@ -1,0 +1,123 @@
+import type { Span } from '@/lib/graph/changes';
+import type { Lineage } from '@/lib/graph/lineage';
+import { Problem } from '@/lib/model/errors';
+import { groupBy } from '@/lib/model/multimap';
+import { columnSpelling, compareNames, foldCase } from '@/lib/model/names';
+import { formatTime } from '@/lib/model/time';
+import { unpack } from '@/lib/store/packed';
+import { asking, stampOf, type Asking } from './asking';
+import { attributesOf } from './attributes';
+import { refOf, rootOf } from './describe';
+import { columnsOf, locate } from './locate';
+import type { DatasetDetails, DatasetInput } from './shapes/details';
+import { readSightings, writeSightings, type Sighting } from './sightings';
+import { tableLink } from './workspace-links';
+
+const LISTED_USERS = 200;
+/** A hub has too many links to look each up in the log, so those that began last stand for the rest. */
+const SPANS_LOOKED_UP = 1000;
+
+type Tag = DatasetDetails['tags'][number];
+
+const tagOf = ([, name, value]: string[]): Tag => ({ name, value: value || null });
+
+async function schemaOf(
+  lineage: Lineage,
+  node: number,
+  attributes: Map<string, string>,
+): Promise<DatasetDetails['columns']> {
+  const listed = unpack(attributes.get('columns') ?? attributes.get('reported_columns')).map(
+    ([, name, type, comment]) => ({
+      column: columnSpelling(name),
+      type: type || null,
+      comment: comment || null,
+    }),
+  );
+  const known = new Set(listed.map(({ column }) => foldCase(column)));
+  const others = (await columnsOf(lineage, node))
+    .filter((id) => !known.has(lineage.columns.key(id)))
+    .map((id) => lineage.columns.spelling(id))
+    .sort(compareNames)
+    .map((column) => ({ column, type: null, comment: null }));
+  const tags = groupBy(unpack(attributes.get('column_tags')), ([column]) => foldCase(columnSpelling(column)));
+  return [...listed, ...others].map((column, index) => ({
+    ...column,
+    tags: (tags.get(foldCase(column.column)) ?? []).map(tagOf),
+    unlisted: attributes.has('columns') && index >= listed.length,
+  }));
+}
+
+/** Each process's latest sighting, newest first. */
+function latest(sightings: Sighting[]): Sighting[] {
+  const oldestFirst = sightings.toSorted((a, b) => a.last_seen - b.last_seen);
+  const byProcess = new Map(oldestFirst.map((sighting) => [sighting.process_id, sighting]));
+  return [...byProcess.values()].sort((a, b) => b.last_seen - a.last_seen).slice(0, LISTED_USERS);
+}
+
+function lookUp(question: Asking, spans: Span[]): Promise<Sighting[]> {
+  const written = spans.filter((span) => span.scope_id >= 0).sort((a, b) => b.valid_from - a.valid_from);
+  return writeSightings(question, written.slice(0, SPANS_LOOKED_UP));
+}
+
+/** A dataset's schema, owner and tags, and who writes and reads it. */
+export async function dataset(lineage: Lineage, input: DatasetInput): Promise<DatasetDetails> {
+  const question = await asking(lineage, input.at);
+  const { moment, at } = question;
+  const { nodes, timeline } = lineage;
+  const located = await locate(lineage, input.node);
+  const { node } = located;
+  if (nodes.role(node) !== 'dataset') throw new Problem('bad_input', `${nodes.name(node)} is not a dataset.`);
+
+  const { links, canonical } = moment;
+  const writes = (span: Span): boolean => {
+    const link = links[span.link_id];
+    return link.kind !== 'listed' && canonical[link.target_id] === node;
+  };
+  const everWritten = timeline.spans.filter((span) => span.valid_from <= at && writes(span));
+  const stillWriting = new Set(
+    everWritten.filter((span) => at < span.valid_to).map((span) => span.process_id),
+  );
+  const reading = moment.spans.filter(({ link_id }) => {
+    const { kind, source_id, target_id } = links[link_id];
+    return kind !== 'write' && canonical[source_id] === node && canonical[target_id] !== node;
+  });
+  const [attributes, written, fed, read] = await Promise.all([
+    attributesOf(question, node),
+    lookUp(question, everWritten),
+    lookUp(question, reading),
+    readSightings(question, node),
+  ]);
+
+  const useOf = ({ process_id, last_seen, actor }: Sighting): DatasetDetails['readers'][number] => ({
+    process: refOf(nodes, process_id),
+    last_seen: formatTime(last_seen),
+    by: actor,
+  });
+  const [writers, readers] = [latest(written), latest([...fed, ...read])];
+  const count = (users: { process_id: number }[]): number =>
+    new Set(users.map((user) => user.process_id)).size;
+  return {
+    ...stampOf(question),
+    root: rootOf(question, located),
+    owner: attributes.get('owner') ?? null,
+    comment: attributes.get('comment') ?? null,
+    storage: attributes.get('storage') ?? null,
+    url: tableLink(
+      nodes,
+      node,
+      [...writers, ...readers].map((user) => user.process_id),
+    ),
+    tags: unpack(attributes.get('table_tags')).map(tagOf),
+    aliases: nodes
+      .members(node)
+      .slice(1)
+      .map((member) => nodes.name(member))
+      .sort(compareNames)
+      .slice(0, LISTED_USERS),
+    columns: await schemaOf(lineage, node, attributes),
+    writers: writers.map((writer) => ({ ...useOf(writer), current: stillWriting.has(writer.process_id) })),
+    readers: readers.map(useOf),
+    total_writers: count(everWritten),
+    total_readers: count([...reading, ...read]),
+  };
+}

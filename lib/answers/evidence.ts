@@ -1,0 +1,145 @@
+import { z } from 'zod';
+import type { Link, Span } from '@/lib/graph/changes';
+import type { Lineage } from '@/lib/graph/lineage';
+import type { Place } from '@/lib/graph/reach';
+import { EDGE_KINDS, TRANSFORMS, type Transform } from '@/lib/model/kinds';
+import { groupBy } from '@/lib/model/multimap';
+import { formatTime } from '@/lib/model/time';
+import { idLists, queryAll } from '@/lib/store/query';
+import { statement } from '@/lib/store/statements';
+import { asking, stampOf, type Asking } from './asking';
+import { refOf, rootOf } from './describe';
+import { locate } from './locate';
+import type { Evidence, EvidenceInput, EvidenceItem } from './shapes/details';
+import { readSightings, writeSightings, type Sighting } from './sightings';
+import { processLink, runLink, statementLink } from './workspace-links';
+
+const transformRow = z.object({ link_id: z.number(), transform: z.enum(TRANSFORMS).nullable() });
+const statementRow = z.object({
+  type: z.string().nullable(),
+  actor: z.string().nullable(),
+  duration_ms: z.number().nullable(),
+});
+
+/** The links of any time that have the edge, each with the transforms that it states for it. */
+async function linksWithEdge(
+  { lineage, moment }: Asking,
+  source: Place,
+  target: Place,
+): Promise<Map<number, Transform[]>> {
+  const { twins, columns, store } = lineage;
+  const { canonical } = moment;
+  const idsOf = ({ column }: Place): readonly number[] => (column === null ? [] : twins.of(column));
+  const isAt = (place: Place, node: number): boolean =>
+    [place.node, ...idsOf(place).map((id) => canonical[columns.datasetOf[id]])].includes(canonical[node]);
+  const between = moment.links.filter((link) => isAt(source, link.source_id) && isAt(target, link.target_id));
+
+  const wholeDatasets = source.column === null && target.column === null;
+  const found = new Map<number, Transform[]>(wholeDatasets ? between.map((link) => [link.id, []]) : []);
+  const ids = between.filter((link) => link.has_columns).map((link) => link.id);
+  for (const links of idLists(ids)) {
+    const parameters = {
+      links,
+      first_link: ids[0],
+      last_link: ids[ids.length - 1],
+      sources: idsOf(source).join(','),
+      targets: idsOf(target).join(','),
+    };
+    for (const row of await queryAll(
+      store.engine,
+      statement('queries/edge-transforms'),
+      parameters,
+      transformRow,
+    )) {
+      found.set(row.link_id, [...(found.get(row.link_id) ?? []), ...(row.transform ? [row.transform] : [])]);
+    }
+  }
+  return found;
+}
+
+async function statementOf(
+  { lineage, moment }: Asking,
+  { statement_id, last_seen, process_id }: Sighting,
+): Promise<(NonNullable<EvidenceItem['statement']> & { actor: string | null }) | undefined> {
+  if (statement_id === null) return undefined;
+  const parameters = { statement_id, seen_at: last_seen, version: moment.version };
+  const [row] = await queryAll(
+    lineage.store.engine,
+    statement('queries/statement'),
+    parameters,
+    statementRow,
+  );
+  return { id: statement_id, ...row, url: statementLink(lineage.nodes, process_id, statement_id) };
+}
+
+async function itemOf(
+  question: Asking,
+  seen: Sighting,
+  links: Link[],
+  transforms: Transform[],
+): Promise<EvidenceItem> {
+  const { nodes } = question.lineage;
+  const { process_id, run_id } = seen;
+  const found = await statementOf(question, seen);
+  const aliases = links
+    .flatMap((link) => [link.source_id, link.target_id])
+    .filter((id) => nodes.canonical[id] !== id);
+  return {
+    kind: z.enum(EDGE_KINDS).parse(seen.kind),
+    transforms: TRANSFORMS.filter((transform) => transforms.includes(transform)),
+    origin: seen.origin,
+    process: { ...refOf(nodes, process_id), url: processLink(nodes, process_id) },
+    via: [...new Set(aliases)].map((id) => nodes.name(id)).sort(),
+    through_view: links.every((link) => link.through_view),
+    first_seen: formatTime(seen.first_seen),
+    last_seen: formatTime(seen.last_seen),
+    learnt: formatTime(seen.learnt_at),
+    observations: seen.observations,
+    not_repeated: seen.last_write > seen.last_seen,
+    run: run_id === null ? null : { id: run_id, url: runLink(nodes, process_id, run_id) },
+    statement: found
+      ? { id: found.id, type: found.type, duration_ms: found.duration_ms, url: found.url }
+      : null,
+    by: found?.actor ?? seen.actor,
+  };
+}
+
+/** Why the edges between two columns or datasets are believed: by which process, since when, and how lately. */
+export async function evidence(lineage: Lineage, input: EvidenceInput): Promise<Evidence> {
+  const question = await asking(lineage, input.at);
+  const { moment } = question;
+  const source = await locate(lineage, input.source);
+  const target = await locate(lineage, input.target);
+  const transforms = await linksWithEdge(question, source, target);
+
+  const states = ({ link_id }: Span): boolean =>
+    transforms.has(link_id) && (EDGE_KINDS as readonly string[]).includes(moment.links[link_id].kind);
+  const holding = groupBy(
+    moment.spans.filter(states),
+    (span) => `${span.process_id} ${moment.links[span.link_id].kind}`,
+  );
+  const ever = lineage.timeline.spans.filter(states);
+  const sourceColumns = source.column === null ? undefined : lineage.twins.of(source.column);
+  const sightings = await Promise.all([
+    writeSightings(
+      question,
+      ever.filter((span) => span.scope_id >= 0),
+    ),
+    ever.some((span) => span.scope_id < 0) ? readSightings(question, source.node, sourceColumns) : [],
+  ]);
+
+  const items = sightings
+    .flat()
+    .sort((a, b) => b.last_seen - a.last_seen)
+    .flatMap((seen) => {
+      const links = holding.get(`${seen.process_id} ${seen.kind}`)?.map((span) => moment.links[span.link_id]);
+      const stated = links?.flatMap((link) => transforms.get(link.id) ?? []) ?? [];
+      return links ? [itemOf(question, seen, links, stated)] : [];
+    });
+  return {
+    ...stampOf(question),
+    source: rootOf(question, source),
+    target: rootOf(question, target),
+    evidence: await Promise.all(items),
+  };
+}

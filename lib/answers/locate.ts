@@ -1,0 +1,113 @@
+import { distance } from 'fastest-levenshtein';
+import type { Lineage } from '@/lib/graph/lineage';
+import type { Place } from '@/lib/graph/reach';
+import { Problem } from '@/lib/model/errors';
+import { foldCase, formatName, isCatalogName, placeOf, readingsOf, type Reading } from '@/lib/model/names';
+import type { Gap } from './shapes/common';
+
+const SUGGESTIONS = 5;
+
+export interface Located extends Place {
+  gaps: Gap[];
+}
+
+/** The canonical columns of a dataset, under any of its names. */
+export async function columnsOf({ nodes, columns, twins }: Lineage, dataset: number): Promise<number[]> {
+  const members = nodes.members(dataset);
+  await columns.load(members);
+  return [...new Set(members.flatMap((member) => columns.of(member).map((id) => twins.canonical(id))))];
+}
+
+/** The candidates nearest to the text, if they are near enough to be what was meant. */
+function nearest(text: string, candidates: string[]): string[] {
+  const wanted = foldCase(text);
+  const slack = Math.max(2, wanted.length / 4);
+  return candidates
+    .map((name) => ({ name, key: foldCase(name) }))
+    .filter(({ key }) => key.includes(wanted) || Math.abs(key.length - wanted.length) <= slack)
+    .map(({ name, key }) => ({ name, cost: key.includes(wanted) ? 1 : distance(key, wanted) }))
+    .filter(({ cost }) => cost <= slack)
+    .sort((a, b) => a.cost - b.cost || a.name.length - b.name.length)
+    .slice(0, SUGGESTIONS)
+    .map(({ name }) => name);
+}
+
+/** Outside tables by the name that they have in their own system, without its address. */
+function findOutside({ nodes }: Lineage, text: string): number[] {
+  const wanted = foldCase(text);
+  return nodes.inOrder().ids.filter((id) => {
+    const key = nodes.key(id);
+    return nodes.kind(id) === 'outside_table' && key.endsWith(`/${wanted}`);
+  });
+}
+
+async function locateIn(lineage: Lineage, node: number, { path }: Reading): Promise<Located> {
+  if (path.length === 0) return { node, column: null, gaps: [] };
+  const { nodes, columns, twins } = lineage;
+  const all = await columnsOf(lineage, node);
+  const named = (name: string): number | undefined => {
+    const key = foldCase(name);
+    return all.find((id) => twins.of(id).some((twin) => columns.key(twin) === key && isIn(twin)));
+  };
+  const isIn = (column: number): boolean => nodes.canonical[columns.datasetOf[column]] === node;
+
+  const topLevel = named(path[0]);
+  const column = topLevel ?? named(path.join('.'));
+  if (column === undefined) {
+    const meant = nearest(
+      path.join('.'),
+      all.map((id) => columns.spelling(id)),
+    );
+    const dataset = nodes.name(node);
+    const suggestions = [...meant.map((name) => formatName(dataset, name)), dataset];
+    throw new Problem('unknown_name', `No column "${path.join('.')}" is known in ${dataset}.`, suggestions);
+  }
+  const message = `Lineage is kept by column, so this follows all of \`${columns.spelling(column)}\`, not one field of it.`;
+  return {
+    node: nodes.canonical[columns.datasetOf[column]],
+    column,
+    gaps: topLevel !== undefined && path.length > 1 ? [{ kind: 'struct_field', message }] : [],
+  };
+}
+
+function unknown({ nodes }: Lineage, text: string, readings: Reading[]): Problem {
+  const names = nodes.inOrder().ids.map((id) => nodes.name(id));
+  if (names.length === 0) {
+    return new Problem(
+      'unknown_name',
+      `Nothing is known as "${text}": the store is empty. Import or sync first.`,
+    );
+  }
+  const suggestions = readings
+    .slice(0, 2)
+    .flatMap(({ dataset, path }) =>
+      nearest(dataset, names).map((name) => formatName(name, path.length > 0 ? path.join('.') : null)),
+    );
+  return new Problem(
+    'unknown_name',
+    `Nothing is known as "${text}".`,
+    [...new Set(suggestions)].slice(0, SUGGESTIONS),
+  );
+}
+
+/** The node or column that a name means, through any alias; or a `Problem` with what may have been meant. */
+export async function locate(lineage: Lineage, text: string): Promise<Located> {
+  const { nodes } = lineage;
+  const readings = readingsOf(text);
+  const ways = [
+    ({ dataset }: Reading) => nodes.find(dataset),
+    ({ dataset }: Reading) =>
+      isCatalogName(dataset) && placeOf(dataset).system ? findOutside(lineage, dataset) : [],
+  ];
+  for (const find of ways) {
+    for (const reading of readings) {
+      const found = find(reading);
+      if (found.length === 1) return locateIn(lineage, found[0], reading);
+      if (found.length === 0) continue;
+      const column = reading.path.length > 0 ? reading.path.join('.') : null;
+      const choices = found.map((id) => formatName(nodes.name(id), column)).sort();
+      throw new Problem('ambiguous_name', `"${text}" names ${found.length} datasets. Choose one.`, choices);
+    }
+  }
+  throw unknown(lineage, text, readings);
+}

@@ -1,0 +1,174 @@
+import type { Lineage } from '@/lib/graph/lineage';
+import type { Nodes } from '@/lib/graph/nodes';
+import { reach, type Place, type Reach } from '@/lib/graph/reach';
+import { DIRECTIONS } from '@/lib/model/kinds';
+import { compareNames } from '@/lib/model/names';
+import { asking, stampOf } from './asking';
+import { placeTextOf, rootOf } from './describe';
+import { fringeOf, gapsOf, type Fringe } from './fringe';
+import { columnsOf, locate } from './locate';
+import { foldSide, type Member } from './picture-folding';
+import { linesOf, type Box } from './picture-lines';
+import type { Card, Picture, PictureInput } from './shapes/picture';
+
+const ROWS_PER_CARD = 8;
+
+interface Side {
+  reach: Reach;
+  fringe: Fringe;
+}
+
+/** What a walk reached and what it touches, nearest first. */
+function membersOf(nodes: Nodes, { reach, fringe }: Side): Member[] {
+  const { moment, direction, datasets, levelEnds } = reach;
+  const hops = new Map([[reach.root.node, 0]]);
+  const columns = new Int32Array(nodes.size);
+  levelEnds.forEach((end, level) => {
+    for (let position = levelEnds[level - 1] ?? 0; position < end; position++) {
+      if (columns[datasets[position]]++ === 0 && !hops.has(datasets[position]))
+        hops.set(datasets[position], level + 1);
+    }
+  });
+  const reads = moment.spansCrossing(reach.crossed).map((span) => moment.links[span.link_id]);
+  const touched = new Map<number, number>();
+  for (const link of [
+    ...reads.filter((each) => fringe.consumers.has(each.target_id)),
+    ...fringe.tableOnly,
+    ...fringe.indirect,
+  ]) {
+    const [near, far] = [hops.get(moment.near(link, direction)), moment.far(link, direction)];
+    if (near !== undefined && !hops.has(far))
+      touched.set(far, Math.min(near + 1, touched.get(far) ?? Infinity));
+  }
+  const { rank } = nodes.inOrder();
+  return [...hops, ...touched]
+    .filter(([node]) => node !== reach.root.node)
+    .sort(([a, first], [b, second]) => first - second || rank[a] - rank[b])
+    .map(([node, depth]) => {
+      const isConsumer = nodes.role(node) === 'consumer';
+      return {
+        node,
+        depth: direction === 'down' ? depth : -depth,
+        family: isConsumer ? `${nodes.kind(node).replace('_', ' ')}s` : placeTextOf(nodes, node),
+        isConsumer,
+        columns: reach.root.column === null ? 0 : columns[node],
+      };
+    });
+}
+
+/** For each card, the reached columns that could have a row: the pinned ones, then by depth and name. */
+function reachedColumns(
+  lineage: Lineage,
+  sides: Side[],
+  cards: number[],
+  pinned: Place[],
+): Map<number, number[]> {
+  const hops = new Map(cards.map((node) => [node, new Map<number, number>()]));
+  const isCard = new Uint8Array(lineage.nodes.size);
+  for (const node of cards) isCard[node] = 1;
+  for (const { ids, datasets, levelEnds, root } of sides.map((side) => side.reach)) {
+    if (root.column === null) continue;
+    hops.get(root.node)?.set(root.column, 0);
+    levelEnds.forEach((end, level) => {
+      for (let position = levelEnds[level - 1] ?? 0; position < end; position++) {
+        if (isCard[datasets[position]]) hops.get(datasets[position])?.set(ids[position], level + 1);
+      }
+    });
+  }
+  const first = (column: number): number => Number(pinned.some((place) => place.column === column));
+  const { columns } = lineage;
+  return new Map(
+    [...hops].map(([node, found]) => [
+      node,
+      [...found]
+        .sort(
+          ([a, x], [b, y]) => first(b) - first(a) || x - y || compareNames(columns.key(a), columns.key(b)),
+        )
+        .map(([column]) => column),
+    ]),
+  );
+}
+
+/** The whole walk, with all but a bounded part of it folded into counted groups. */
+export async function picture(lineage: Lineage, input: PictureInput): Promise<Picture> {
+  const question = await asking(lineage, input.at);
+  const { moment } = question;
+  const { nodes, columns } = lineage;
+  const root = await locate(lineage, input.node);
+  const shown = input.show === undefined ? undefined : await locate(lineage, input.show);
+  const sides = await Promise.all(
+    (input.direction === 'both' ? DIRECTIONS : [input.direction]).map(async (direction) => {
+      const reached = await reach(lineage, root, direction, moment, input.depth);
+      return { reach: reached, fringe: fringeOf(nodes, reached) };
+    }),
+  );
+
+  // A dataset on both sides, as in a cycle, is drawn once, on the nearer.
+  const bySide = sides.map((side) => membersOf(nodes, side));
+  const nearest = new Map<number, Member>();
+  for (const member of bySide.flat()) {
+    if (Math.abs(member.depth) <= Math.abs(nearest.get(member.node)?.depth ?? Infinity))
+      nearest.set(member.node, member);
+  }
+  const foldings = bySide.map((members) =>
+    foldSide(
+      members.filter((member) => nearest.get(member.node) === member),
+      input.open,
+      shown?.node,
+    ),
+  );
+  const drawn = [{ node: root.node, depth: 0 }, ...foldings.flatMap((folding) => folding.cards)];
+  const groups = foldings.flatMap((folding) => folding.groups);
+
+  await columns.load(drawn.flatMap(({ node }) => nodes.members(node)));
+  const reached = reachedColumns(
+    lineage,
+    sides,
+    drawn.map(({ node }) => node),
+    shown ? [root, shown] : [root],
+  );
+  const boxes = new Map<number, Box>();
+  const cards: Card[] = [];
+  for (const { node, depth } of drawn) {
+    const all = reached.get(node) ?? [];
+    const rows = all.slice(0, ROWS_PER_CARD);
+    const name = nodes.name(node);
+    boxes.set(node, {
+      id: name,
+      depth,
+      isGroup: false,
+      rows: new Set(rows),
+      hidesRows: all.length > rows.length,
+    });
+    cards.push({
+      name,
+      label: nodes.label(node),
+      place: placeTextOf(nodes, node),
+      kind: nodes.kind(node),
+      gone: moment.gone[node] === 1,
+      depth,
+      columns: rows.map((column) => columns.spelling(column)),
+      other_columns: (await columnsOf(lineage, node)).length - rows.length,
+    });
+  }
+  for (const { id, depth, nodes: inside } of groups) {
+    const box = { id, depth, isGroup: true, rows: new Set<number>(), hidesRows: true };
+    for (const node of inside) boxes.set(node, box);
+  }
+
+  const lines = sides.flatMap((side) => linesOf(lineage, side.reach, side.fringe.tableOnly, boxes));
+  return {
+    ...stampOf(question, [...root.gaps, ...sides.flatMap((side) => gapsOf(nodes, side.reach, side.fringe))]),
+    root: rootOf(question, root),
+    cards,
+    groups: groups.map(({ id, label, depth, members, columns, holds }) => ({
+      id,
+      label,
+      depth,
+      members,
+      columns,
+      holds,
+    })),
+    lines: [...new Map(lines.map((line) => [JSON.stringify(line), line])).values()],
+  };
+}

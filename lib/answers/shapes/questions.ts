@@ -1,0 +1,66 @@
+import { z } from 'zod';
+import { Problem } from '@/lib/model/errors';
+import {
+  datasetInput,
+  datasetOutput,
+  evidenceInput,
+  evidenceOutput,
+  processInput,
+  processOutput,
+} from './details';
+import { edge, edgesInput } from './edges';
+import { overviewOutput } from './overview';
+import { pictureInput, pictureOutput } from './picture';
+import { searchInput, searchOutput } from './search';
+import { traceInput, traceOutput } from './trace';
+import { treeInput, treeOutput } from './tree';
+
+/** Every question, once. Routes, commands and the OpenAPI description are made from this. */
+export const QUESTIONS = {
+  trace: {
+    about: 'Everything upstream or downstream of a column or dataset',
+    input: traceInput,
+    output: traceOutput,
+  },
+  search: { about: 'Tables, columns, jobs and dashboards by name', input: searchInput, output: searchOutput },
+  picture: {
+    about: 'A trace folded into a bounded number of cards',
+    input: pictureInput,
+    output: pictureOutput,
+  },
+  tree: { about: 'One level of the catalog tree', input: treeInput, output: treeOutput },
+  dataset: { about: "A dataset's schema, writers and readers", input: datasetInput, output: datasetOutput },
+  process: { about: 'What a job reads and writes, by run', input: processInput, output: processOutput },
+  evidence: { about: 'Who stated an edge, and when', input: evidenceInput, output: evidenceOutput },
+  overview: {
+    about: 'What the store holds, and how fresh it is',
+    input: z.object({}),
+    output: overviewOutput,
+  },
+};
+
+/** Apart from the others, since its answer is too large to hold and comes as a stream. */
+export const EDGES = { about: 'Every edge that holds at a time', input: edgesInput, output: z.array(edge) };
+
+export type QuestionName = keyof typeof QUESTIONS;
+export type InputOf<Name extends QuestionName> = z.output<(typeof QUESTIONS)[Name]['input']>;
+export type OutputOf<Name extends QuestionName> = z.output<(typeof QUESTIONS)[Name]['output']>;
+
+export function isQuestionName(name: string): name is QuestionName {
+  return Object.hasOwn(QUESTIONS, name);
+}
+
+/** Checks what a caller sent. A misspelt parameter is refused, since ignoring it would answer another question. */
+export function parseInput<Shape extends z.ZodObject>(shape: Shape, input: object): z.output<Shape> {
+  const stray = Object.keys(input).find((key) => !Object.hasOwn(shape.shape, key));
+  if (stray !== undefined) {
+    const known = Object.keys(shape.shape).join(', ') || 'none';
+    throw new Problem('bad_input', `"${stray}" is not a parameter here. The parameters are: ${known}.`);
+  }
+  const result = shape.safeParse(input, {
+    error: (issue) => (issue.input === undefined ? 'is required' : undefined),
+  });
+  if (result.success) return result.data;
+  const causes = result.error.issues.map((issue) => `${issue.path.join('.')}: ${issue.message}`);
+  throw new Problem('bad_input', causes.join('; '));
+}

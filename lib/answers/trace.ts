@@ -1,0 +1,52 @@
+import type { Lineage } from '@/lib/graph/lineage';
+import type { Nodes } from '@/lib/graph/nodes';
+import { reach, type Reach } from '@/lib/graph/reach';
+import { groupBy } from '@/lib/model/multimap';
+import { asking, stampOf } from './asking';
+import { counted, refsOf, rootOf } from './describe';
+import { fringeOf, gapsOf } from './fringe';
+import { locate } from './locate';
+import type { Root, Trace, TraceInput } from './shapes/trace';
+import { pageOf } from './trace-page';
+
+const inWords = new Intl.ListFormat('en-GB');
+
+function summarise(nodes: Nodes, root: Root, reached: Reach, consumers: Set<number>): string {
+  const subject = `\`${root.column === null ? root.label : `${nodes.label(reached.root.node)}.${root.column}`}\``;
+  const datasets = counted(reached.distinctDatasets.length, 'dataset');
+  const found = root.column === null ? datasets : `${counted(reached.ids.length, 'column')} in ${datasets}`;
+  const parts = [
+    ...(reached.ids.length > 0 ? [found] : []),
+    ...[...groupBy(consumers, (id) => nodes.kind(id))]
+      .sort(([a], [b]) => a.localeCompare(b))
+      .map(([kind, ids]) => counted(ids.length, kind.replace('genie_', 'Genie '))),
+  ];
+  const isDown = reached.direction === 'down';
+  if (parts.length === 0) return `No ${isDown ? 'dependants' : 'sources'} of ${subject} are recorded.`;
+  return `${subject} ${isDown ? 'feeds' : 'comes from'} ${inWords.format(parts)}.`;
+}
+
+export async function trace(lineage: Lineage, input: TraceInput): Promise<Trace> {
+  const question = await asking(lineage, input.at);
+  const located = await locate(lineage, input.node);
+  const reached = await reach(lineage, located, input.direction, question.moment, input.depth);
+  const { nodes } = lineage;
+  const fringe = fringeOf(nodes, reached);
+  const root = rootOf(question, located);
+  return {
+    ...stampOf(question, [...located.gaps, ...gapsOf(nodes, reached, fringe)]),
+    root,
+    direction: input.direction,
+    summary: summarise(nodes, root, reached, fringe.consumers),
+    total: {
+      datasets: reached.distinctDatasets.length,
+      columns: root.column === null ? 0 : reached.ids.length,
+    },
+    ...(await pageOf(lineage, reached, input)),
+    cycle: reached.cycle,
+    processes: refsOf(nodes, fringe.processes, input.limit),
+    consumers: refsOf(nodes, fringe.consumers, input.limit),
+    total_processes: fringe.processes.size,
+    total_consumers: fringe.consumers.size,
+  };
+}

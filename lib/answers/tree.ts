@@ -1,0 +1,33 @@
+import type { Lineage } from '@/lib/graph/lineage';
+import { groupBy } from '@/lib/model/multimap';
+import { compareNames, isCatalogName, placeOf } from '@/lib/model/names';
+import { asking } from './asking';
+import { refOf } from './describe';
+import type { Tree, TreeInput } from './shapes/tree';
+
+/** One level of the catalog tree: systems, the schemas of one, or the datasets of one of those. */
+export async function tree(lineage: Lineage, { system, schema }: TreeInput): Promise<Tree> {
+  const { moment } = await asking(lineage, undefined);
+  const { nodes } = lineage;
+  const inside = nodes
+    .inOrder()
+    .ids.filter((id) => nodes.role(id) === 'dataset')
+    .map((id) => ({ id, place: placeOf(nodes.spelling(id)) }))
+    .filter(
+      ({ place }) => (system ?? place.system) === place.system && (schema ?? place.schema) === place.schema,
+    );
+  if (system !== undefined && schema !== undefined) {
+    return {
+      branches: [],
+      datasets: inside.map(({ id }) => ({ ...refOf(nodes, id), gone: moment.gone[id] === 1 })),
+    };
+  }
+  const branches = [...groupBy(inside, ({ place }) => (system === undefined ? place.system : place.schema))]
+    .map(([name, members]) => ({
+      name,
+      datasets: members.length,
+      outside: !isCatalogName(nodes.key(members[0].id)),
+    }))
+    .sort((a, b) => Number(a.outside) - Number(b.outside) || compareNames(a.name, b.name));
+  return { branches, datasets: [] };
+}

@@ -1,0 +1,143 @@
+import PQueue from 'p-queue';
+import type { Instant } from '@/lib/model/time';
+import { sourceStatuses, type SourceStatus } from '@/lib/store/source-status';
+import { EMPTY_HEAD, type Head, type Store } from '@/lib/store/store';
+import { readChanges } from './changes';
+import type { Around } from './column-graphs';
+import { ColumnTwins } from './column-twins';
+import { Columns } from './columns';
+import { Moment } from './moment';
+import { Nodes } from './nodes';
+import { DEFAULT_LEVELS, RecursiveWalks } from './recursive-walks';
+import { ResidentIndex } from './resident-index';
+import { Timeline } from './timeline';
+import type { Graph } from './walk';
+
+export interface LineageOptions {
+  index: boolean;
+  /** Past this, the index is dropped and walks use the recursive CTE. */
+  indexBudgetMb?: number;
+  /** How many levels one recursive statement takes. */
+  levels?: number;
+  /** Told when the index is given up. */
+  warn?: (message: string) => void;
+}
+
+export type IndexState = 'loading' | 'ready' | 'off';
+
+const DEFAULT_BUDGET_MB = 1024;
+const MOMENTS_KEPT = 4;
+
+/** Follows a store: its dataset-level graph is held in memory, and its column graph is got in one of two ways. */
+export class Lineage {
+  readonly nodes = new Nodes();
+  readonly timeline = new Timeline();
+  readonly columns: Columns;
+  readonly twins: ColumnTwins;
+  head: Head = EMPTY_HEAD;
+  sources: SourceStatus[] = [];
+  indexState: IndexState = 'off';
+  /** Settles when the index is no longer loading. */
+  indexLoaded: Promise<void> = Promise.resolve();
+  private index: ResidentIndex | undefined;
+  private readonly recursive: RecursiveWalks;
+  private readonly updates = new PQueue({ concurrency: 1 });
+  private applying: Promise<void> = Promise.resolve();
+  private moments: Moment[] = [];
+
+  private constructor(
+    readonly store: Store,
+    private readonly options: LineageOptions,
+  ) {
+    this.columns = new Columns(store.engine);
+    this.twins = new ColumnTwins(this.nodes, this.columns);
+    this.recursive = new RecursiveWalks(
+      store.engine,
+      this.columns,
+      this.twins,
+      options.levels ?? DEFAULT_LEVELS,
+    );
+  }
+
+  /** Resolves as soon as questions can be answered; the index goes on loading. */
+  static async follow(store: Store, options: LineageOptions): Promise<Lineage> {
+    const lineage = new Lineage(store, options);
+    await lineage.refresh();
+    if (options.index) lineage.indexLoaded = lineage.loadIndex();
+    return lineage;
+  }
+
+  private async loadIndex(): Promise<void> {
+    this.indexState = 'loading';
+    const budget = (this.options.indexBudgetMb ?? DEFAULT_BUDGET_MB) * 2 ** 20;
+    const index = new ResidentIndex(this.store.engine, this.columns, this.twins, budget);
+    if (!(await this.extend(index))) return;
+    // Batches may have landed meanwhile.
+    await this.updates.add(async () => {
+      if (!(await this.extend(index))) return;
+      this.index = index;
+      this.indexState = 'ready';
+    });
+  }
+
+  private async extend(index: ResidentIndex): Promise<boolean> {
+    const { version } = this.head;
+    const failure = await (index.version === version ? Promise.resolve(true) : index.catchUp(version)).then(
+      (fits) => (fits ? undefined : 'it would pass its memory budget (HEADWATER_INDEX_MB)'),
+      (error: Error) => `it could not be read: ${error.message}`,
+    );
+    if (failure === undefined) return true;
+    this.index = undefined;
+    this.indexState = 'off';
+    this.options.warn?.(`The index is off, and walks use the recursive CTE, because ${failure}`);
+    return false;
+  }
+
+  /** Takes in the batches committed since the last time. */
+  refresh(): Promise<void> {
+    return this.updates.add(async () => {
+      const [head, sources] = await Promise.all([this.store.head(), sourceStatuses(this.store.engine)]);
+      this.sources = sources;
+      if (head.version !== this.head.version) {
+        const changes = await readChanges(this.store.engine, {
+          since: this.head.version,
+          version: head.version,
+        });
+        const before = this.nodes.canonical;
+        this.nodes.apply(changes, head.home_metastore);
+        this.timeline.apply(changes);
+        this.columns.apply(changes['datasets-with-new-columns'], head.version);
+        this.twins.note(changes, before);
+        this.head = head;
+        this.moments = [];
+      }
+      await this.catchUp();
+    });
+  }
+
+  private catchUp(): Promise<void> {
+    return (this.applying = (async () => {
+      await this.twins.update();
+      if (this.index) await this.extend(this.index);
+    })());
+  }
+
+  /** Waits out a batch that is being taken in, so that no answer sees half of it. */
+  async momentAt(at: Instant): Promise<Moment> {
+    for (let awaited; awaited !== this.applying;) await (awaited = this.applying).catch(() => this.refresh());
+    const moment =
+      this.moments.find((kept) => kept.covers(at)) ??
+      new Moment(this.nodes, this.timeline, this.head.version, at);
+    this.moments = [moment, ...this.moments.filter((kept) => kept !== moment)].slice(0, MOMENTS_KEPT);
+    return moment;
+  }
+
+  columnGraph(question: Around): Promise<Graph> {
+    return (this.index ?? this.recursive).around(question);
+  }
+
+  async close(): Promise<void> {
+    await this.indexLoaded;
+    await this.updates.onIdle();
+  }
+}

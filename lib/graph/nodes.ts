@@ -1,0 +1,158 @@
+import { NODE_KINDS, roleOf, type NodeKind, type Role } from '@/lib/model/kinds';
+import { addTo } from '@/lib/model/multimap';
+import {
+  compareNames,
+  impliedKind,
+  isCatalogName,
+  isContainer,
+  nodeKey,
+  placeOf,
+  splitMetastore,
+  splitProcess,
+  withMetastore,
+} from '@/lib/model/names';
+import type { Changes } from './changes';
+
+type AttributeRow = Changes['node-attributes'][number];
+type Part = Changes['aliases'][number]['part'];
+
+interface NodeRecord {
+  key: string;
+  metastore: string;
+  kind: NodeKind;
+  role: Role | 'container';
+  part: Part;
+  attributes: Partial<Record<AttributeRow['name'], AttributeRow>>;
+}
+
+const UNNAMED: Partial<Record<NodeKind, string>> = {
+  job: 'Job',
+  pipeline: 'Pipeline',
+  notebook: 'Notebook',
+  query: 'Query',
+};
+
+/** Every dataset, process and consumer by id: what it is called, and which others it is the same as. */
+export class Nodes {
+  /** For each id, the id that stands for its dataset. A new array whenever it changes. */
+  canonical = new Int32Array(0);
+  private readonly records: NodeRecord[] = [];
+  private readonly byKey = new Map<string, number[]>();
+  private others = new Map<number, number[]>();
+  private homeMetastore = '';
+  private sorted: { ids: number[]; rank: Int32Array } | undefined;
+
+  get size(): number {
+    return this.records.length;
+  }
+
+  apply(changes: Changes, homeMetastore: string | null): void {
+    this.homeMetastore = homeMetastore ?? '';
+    for (const { id, metastore, name } of changes.nodes.toSorted((a, b) => a.id - b.id)) {
+      const kind = impliedKind(name);
+      const role = isContainer(name) ? 'container' : roleOf(kind);
+      this.records[id] = { key: name, metastore, kind, role, part: 'whole', attributes: {} };
+      addTo(this.byKey, name, id);
+    }
+    for (const row of changes['node-attributes']) this.applyAttribute(row);
+    if (changes.nodes.length === 0 && changes.aliases.length === 0) return;
+
+    const previous = this.canonical;
+    this.canonical = new Int32Array(this.size).map((_, id) => previous[id] ?? id);
+    for (const { node_id, same_as, part } of changes.aliases) {
+      this.canonical[node_id] = same_as;
+      this.records[node_id].part = part;
+    }
+    this.others = new Map();
+    this.canonical.forEach((dataset, id) => dataset !== id && addTo(this.others, dataset, id));
+    this.sorted = undefined;
+  }
+
+  private applyAttribute(row: AttributeRow): void {
+    const record = this.records[row.node_id];
+    const held = record.attributes[row.name];
+    if (held && (held.as_of - row.as_of || compareNames(held.value, row.value)) >= 0) return;
+    record.attributes[row.name] = row;
+    if (row.name === 'kind') record.kind = NODE_KINDS.find((kind) => kind === row.value) ?? record.kind;
+  }
+
+  key(id: number): string {
+    return this.records[id].key;
+  }
+
+  kind(id: number): NodeKind {
+    return this.records[id].kind;
+  }
+
+  role(id: number): Role | 'container' {
+    return this.records[id].role;
+  }
+
+  /** How much of its dataset an alias stands for. */
+  part(id: number): Part {
+    return this.records[id].part;
+  }
+
+  attribute(id: number, name: AttributeRow['name']): string | undefined {
+    return this.records[id].attributes[name]?.value;
+  }
+
+  /** The dataset's own id, then its aliases'. */
+  members(dataset: number): number[] {
+    return [dataset, ...(this.others.get(dataset) ?? [])];
+  }
+
+  /** The name without a metastore. */
+  spelling(id: number): string {
+    return this.attribute(id, 'spelling') ?? this.key(id);
+  }
+
+  name(id: number): string {
+    const namesakes = this.byKey.get(this.key(id)) ?? [];
+    const shared =
+      namesakes.length > 1 && namesakes.some((other) => this.canonical[other] !== this.canonical[id]);
+    return shared ? withMetastore(this.metastore(id), this.spelling(id)) : this.spelling(id);
+  }
+
+  label(id: number): string {
+    const stated = this.attribute(id, 'label');
+    if (stated) return stated;
+    if (this.role(id) === 'dataset') return placeOf(this.spelling(id)).label;
+    const ownId = splitProcess(this.spelling(id)).id;
+    if (ownId === 'adhoc') return 'Ad hoc statements';
+    return [UNNAMED[this.kind(id)], ownId].join(' ').trim();
+  }
+
+  private metastore(id: number): string {
+    return this.records[id].metastore || this.homeMetastore;
+  }
+
+  /** The node with this key in the metastore of another. */
+  beside(id: number, key: string): number | undefined {
+    const metastore = isCatalogName(key) ? this.records[id].metastore : '';
+    return this.byKey.get(key)?.find((other) => this.records[other].metastore === metastore);
+  }
+
+  /** The nodes that go by a name, under their canonical ids: several where metastores share it. */
+  find(text: string): number[] {
+    const { metastore, name } = splitMetastore(text);
+    const found = (this.byKey.get(nodeKey(name)) ?? []).filter(
+      (id) => this.role(id) !== 'container' && (metastore ?? this.metastore(id)) === this.metastore(id),
+    );
+    return [...new Set(found.map((id) => this.canonical[id]))];
+  }
+
+  /** Canonical datasets, processes and consumers in order of name, and each one's place in that order. */
+  inOrder(): { ids: number[]; rank: Int32Array } {
+    if (this.sorted) return this.sorted;
+    const ids = [...this.records.keys()]
+      .filter((id) => this.canonical[id] === id && this.role(id) !== 'container')
+      .sort(
+        (a, b) =>
+          compareNames(this.key(a), this.key(b)) || compareNames(this.metastore(a), this.metastore(b)),
+      );
+    const rank = new Int32Array(this.size);
+    ids.forEach((id, place) => (rank[id] = place));
+    return (this.sorted = { ids, rank });
+  }
+}

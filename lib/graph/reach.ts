@@ -1,0 +1,122 @@
+import type { Direction } from '@/lib/model/kinds';
+import { edgeList } from './adjacency';
+import { deadEnds } from './dead-ends';
+import type { Lineage } from './lineage';
+import type { Moment } from './moment';
+import { isFlow } from './timeline';
+import { walk, type Graph, type Walk } from './walk';
+
+/** A node by its canonical id, and perhaps one of its columns. */
+export interface Place {
+  node: number;
+  column: number | null;
+}
+
+/** Everything that a root reaches in one direction. Its ids are columns if the root is one, or else datasets. */
+export interface Reach extends Pick<Walk, 'crossed' | 'cycle' | 'cutShort'> {
+  root: Place;
+  direction: Direction;
+  moment: Moment;
+  graph: Graph;
+  /** Canonical ids without the root, nearest first. Those `d + 1` hops away end at `levelEnds[d]`. */
+  ids: Int32Array;
+  levelEnds: number[];
+  /** The canonical dataset of each of `ids`. */
+  datasets: Int32Array;
+  /** The same, each once, nearest first; the root's own only if another of its columns is reached. */
+  distinctDatasets: number[];
+  /** Gone datasets that were met and left out as dead ends. */
+  leftOut: number[];
+}
+
+/** Joins a process or consumer to what it reads or writes, so that it can be a root. */
+function withEdgesOf(process: number, moment: Moment, direction: Direction): Graph {
+  const links = moment.spans
+    .filter((span) => span.process_id === process || moment.links[span.link_id].target_id === process)
+    .map((span) => moment.links[span.link_id])
+    .filter((link) => isFlow(link) || link.kind === (direction === 'up' ? 'read' : 'write'));
+  const edges = edgeList(links.length);
+  links.forEach((link, edge) => {
+    edges.links[edge] = link.id;
+    edges.near[edge] = process;
+    edges.far[edge] = moment.far(link, direction);
+  });
+  const graph = moment.datasetGraph(direction);
+  return { ...graph, adjacency: graph.adjacency.with([edges], graph.size) };
+}
+
+export async function reach(
+  lineage: Lineage,
+  root: Place,
+  direction: Direction,
+  moment: Moment,
+  maxDepth = Infinity,
+): Promise<Reach> {
+  const { node, column } = root;
+  const start = column ?? node;
+  async function graphTo(depth: number): Promise<Graph> {
+    if (column !== null) return lineage.columnGraph({ root: column, direction, moment, maxDepth: depth });
+    const isDataset = lineage.nodes.role(node) === 'dataset';
+    return isDataset ? moment.datasetGraph(direction) : withEdgesOf(node, moment, direction);
+  }
+
+  const graph = await graphTo(maxDepth);
+  const { order, levels, ...walked } = walk(graph, start, maxDepth);
+  const { canonical, gone } = moment;
+  const { columns, twins } = lineage;
+  const datasetOf = (id: number): number =>
+    column === null ? id : canonical[columns.datasetOf[twins.canonical(id)]];
+  const isGone = (id: number): boolean => gone[datasetOf(id)] === 1;
+
+  const datasets = new Int32Array(order.length);
+  let meetsGone = false;
+  for (let place = 0; place < order.length; place++) {
+    datasets[place] = datasetOf(order[place]);
+    if (gone[datasets[place]] === 1) meetsGone = true;
+  }
+
+  let dead: Set<number> | undefined;
+  if (meetsGone) {
+    // What lies past a depth limit still decides whether a gone dataset is a dead end.
+    const whole = walked.cutShort ? await graphTo(Infinity) : graph;
+    const met = walked.cutShort
+      ? walk(whole, start).order.filter(isGone)
+      : order.filter((_, at) => gone[datasets[at]]);
+    dead = deadEnds(whole, met, isGone);
+  }
+
+  const { flags } = graph.twins;
+  const counted = new Uint8Array(canonical.length);
+  const distinctDatasets: number[] = [];
+  const leftOut = new Set<number>();
+  const levelEnds: number[] = [];
+  let kept = 0;
+  for (let depth = 1; depth < levels.length - 1; depth++) {
+    for (let place = levels[depth]; place < levels[depth + 1]; place++) {
+      const id = order[place];
+      const dataset = datasets[place];
+      if (id < flags.length && flags[id] === 1 && twins.canonical(id) !== id) continue;
+      if (gone[dataset] === 1 && dead?.has(id)) {
+        leftOut.add(dataset);
+        continue;
+      }
+      if (counted[dataset] === 0) distinctDatasets.push(dataset);
+      counted[dataset] = 1;
+      order[kept] = id;
+      datasets[kept++] = dataset;
+    }
+    levelEnds.push(kept);
+  }
+  return {
+    ...walked,
+    root,
+    direction,
+    moment,
+    graph,
+    ids: order.subarray(0, kept),
+    levelEnds,
+    datasets: datasets.subarray(0, kept),
+    distinctDatasets,
+    leftOut: [...leftOut].filter((dataset) => !counted[dataset]),
+  };
+}

@@ -1,0 +1,1 @@
+SELECT id, dataset_id, spelling, listed FROM dataset_column WHERE @is_new;

@@ -1,0 +1,1 @@
+SELECT count(*) AS edges FROM edge WHERE @is_new;

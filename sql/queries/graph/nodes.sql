@@ -1,0 +1,1 @@
+SELECT id, metastore, name FROM node WHERE @is_new;

@@ -1,0 +1,1 @@
+SELECT label FROM store_label;

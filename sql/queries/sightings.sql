@@ -1,0 +1,19 @@
+-- What the log says of some links, by process and kind, up to a time. `last_write` is when the process last
+-- wrote those targets at all.
+WITH logged AS (
+  SELECT w.*, max(last_seen) OVER (PARTITION BY scope_id, process_id, write_key) AS write_end,
+    max(last_seen) OVER (PARTITION BY scope_id, process_id) AS last_write
+  FROM write_log w SEMI JOIN (@ids(:scopes)) scopes ON scopes.id = scope_id
+  WHERE version <= :version AND first_seen <= :at
+),
+seen AS (
+  SELECT w.process_id, l.kind, max(w.origin) AS origin, min(w.first_seen) AS first_seen, max(w.write_end) AS last_seen,
+    max(w.last_write) AS last_write, count(DISTINCT w.write_key) AS observations, min(w.version) AS first_version,
+    max_by(coalesce(w.run_id, ''), w.last_seen) AS run_id, max_by(coalesce(w.actor, ''), w.last_seen) AS actor,
+    max_by(coalesce(w.statement_id, ''), w.last_seen) AS statement_id
+  FROM (SELECT *, explode(split(links, ',')) AS listed_id FROM logged) w
+  JOIN link l ON l.id = CAST(w.listed_id AS INT)
+  SEMI JOIN (@ids(:links)) wanted ON wanted.id = l.id
+  GROUP BY w.process_id, l.kind
+)
+SELECT s.*, b.committed_at AS learnt_at FROM seen s JOIN batch b ON b.version = s.first_version;

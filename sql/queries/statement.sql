@@ -1,0 +1,3 @@
+SELECT max(type) AS type, max(actor) AS actor, max(duration_ms) AS duration_ms
+FROM statement
+WHERE statement_id = :statement_id AND started_at >= :seen_at - @write_reach AND version <= :version;
