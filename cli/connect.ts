@@ -1,0 +1,65 @@
+import { existsSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Problem } from '@/lib/model/errors';
+import { MINUTE } from '@/lib/model/time';
+import type { Backend } from '@/lib/server/backend';
+import { announcedServer, storeFile } from '@/lib/server/data-folder';
+import { readSettings, type Settings } from '@/lib/server/settings';
+import { tell } from './output';
+import { Remote } from './remote';
+
+const WAIT_FOR_STORE = 2 * MINUTE;
+
+export interface StoreChoice {
+  data?: string;
+  url?: string;
+}
+
+export async function runningServer({ dataFolder }: Settings): Promise<Remote | undefined> {
+  const address = dataFolder === undefined ? undefined : announcedServer(dataFolder);
+  const remote = address && new Remote(address.url, address.token);
+  return (await remote?.isReachable()) ? remote : undefined;
+}
+
+async function openHere(settings: Settings): Promise<Backend> {
+  const { Service } = await import('@/lib/server/service');
+  // One question does not repay loading the index.
+  const service = await Service.open({ ...settings, index: false }, tell);
+  // A server may have acknowledged events and stopped before it had read them.
+  if (settings.dataFolder) await service.inbox.drain().catch(() => undefined);
+  return service;
+}
+
+async function connect({ data, url }: StoreChoice, purpose: 'read' | 'write'): Promise<Backend> {
+  if (url !== undefined) {
+    if (!/^https?:$/.test(URL.parse(url)?.protocol ?? '')) {
+      throw new Problem('bad_input', `--url must be an address such as http://127.0.0.1:3000, not "${url}".`);
+    }
+    return new Remote(url);
+  }
+  const settings = readSettings(process.env, data);
+  const { dataFolder } = settings;
+  if (purpose === 'read' && dataFolder && !existsSync(storeFile(dataFolder)))
+    tell(`No store was in ${dataFolder}.`);
+  const giveUpAt = Date.now() + WAIT_FOR_STORE;
+  for (let tries = 0; ; tries++) {
+    try {
+      return (await runningServer(settings)) ?? (await openHere(settings));
+    } catch (error) {
+      // Another command has the file, or a server that is still starting.
+      if (!(error instanceof Problem) || error.code !== 'store_busy' || Date.now() > giveUpAt) throw error;
+      if (tries === 10) tell('Waiting for another process to finish with the store…');
+      await sleep(200);
+    }
+  }
+}
+
+/** Runs `work` on the store that the options name: through its server if one holds it, or else in this process. */
+export async function withBackend(
+  choice: StoreChoice,
+  purpose: 'read' | 'write',
+  work: (backend: Backend) => Promise<void>,
+): Promise<void> {
+  const backend = await connect(choice, purpose);
+  await work(backend).finally(() => backend.close());
+}

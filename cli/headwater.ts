@@ -1,0 +1,39 @@
+#!/usr/bin/env node
+import { Command, CommanderError } from 'commander';
+import packageJson from 'headwater/package.json' with { type: 'json' };
+import { messageOf, Problem } from '@/lib/model/errors';
+import { addCommonOptions } from './options';
+import { tell } from './output';
+import { addQuestionCommands } from './question-commands';
+import { addServerCommands } from './server-commands';
+import { addWriteCommands } from './write-commands';
+
+const FAILED = 2;
+
+function report(error: unknown): number {
+  // Commander has printed its own message, or the help that was asked for.
+  if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : FAILED;
+  tell(`headwater: ${messageOf(error)}`);
+  if (error instanceof Problem && error.suggestions.length > 0)
+    tell(['Did you mean:', ...error.suggestions].join('\n  '));
+  return FAILED;
+}
+
+// A reader such as `head` may stop early.
+process.stdout.on('error', (error: NodeJS.ErrnoException) =>
+  process.exit(error.code === 'EPIPE' ? 0 : report(error)),
+);
+
+const program = new Command('headwater')
+  .description(packageJson.description)
+  .version(packageJson.version)
+  .configureHelp({ showGlobalOptions: true })
+  .exitOverride();
+addCommonOptions(program);
+addServerCommands(program);
+addWriteCommands(program);
+addQuestionCommands(program);
+
+const exitCode = await program.parseAsync().then(() => 0, report);
+// Next and the warehouse driver keep timers, so the process is ended once its output is out.
+process.stdout.write('', () => process.stderr.write('', () => process.exit(exitCode)));

@@ -1,0 +1,47 @@
+import { once } from 'node:events';
+import { asCsv, asJsonArray, type Cells, type Table } from '@/lib/server/tabular';
+
+export const FORMATS = ['table', 'json', 'csv'] as const;
+export type Format = (typeof FORMATS)[number];
+
+/** Names come from outside, and a control character in one could rewrite the terminal. */
+function printable(text: string): string {
+  return text.replace(
+    /\p{Cc}/gu,
+    (character) => `\\x${character.charCodeAt(0).toString(16).padStart(2, '0')}`,
+  );
+}
+
+/** Progress and messages, which are not results. */
+export function tell(message: string): void {
+  process.stderr.write(`${message.split('\n').map(printable).join('\n')}\n`);
+}
+
+function cellText(value: Cells[string]): string {
+  if (typeof value === 'boolean') return value ? 'yes' : '';
+  return printable(String(value ?? ''));
+}
+
+/** Columns are as wide as the widest cell so far, so that nothing waits for the last row. */
+async function* asText({ columns, pages }: Table): AsyncIterable<string> {
+  const widths = columns.map(() => 0);
+  let header = [columns.map((column) => column.toUpperCase())];
+  for await (const rows of pages) {
+    if (rows.length === 0) continue;
+    const lines = [...header, ...rows.map((row) => columns.map((column) => cellText(row[column])))];
+    for (const cells of lines) cells.forEach((cell, at) => (widths[at] = Math.max(widths[at], cell.length)));
+    const padded = lines.map((cells) => cells.map((cell, at) => cell.padEnd(widths[at])).join('  '));
+    yield `${padded.map((line) => line.trimEnd()).join('\n')}\n`;
+    header = [];
+  }
+}
+
+/** Prints a result. As JSON it is `whole`, or without that the table's rows. */
+export async function print(format: Format, table: Table, whole?: object): Promise<void> {
+  const asJson = whole
+    ? () => [`${JSON.stringify(whole, null, process.stdout.isTTY ? 2 : 0)}\n`]
+    : asJsonArray;
+  for await (const text of { table: asText, csv: asCsv, json: asJson }[format](table)) {
+    if (!process.stdout.write(text)) await once(process.stdout, 'drain');
+  }
+}

@@ -1,0 +1,70 @@
+import type { Command } from 'commander';
+import type { Gap } from '@/lib/answers/shapes/common';
+import { EDGES, parseInput, QUESTIONS } from '@/lib/answers/shapes/questions';
+import type { Trace } from '@/lib/answers/shapes/trace';
+import { edgesTable, searchTable, traceTable } from '@/lib/server/tabular';
+import { withBackend } from './connect';
+import { addInputOptions, type CommonOptions } from './options';
+import { print, tell } from './output';
+
+const SHOWN = 5;
+
+function tellGaps(gaps: Gap[]): void {
+  for (const { message, examples = [] } of gaps) {
+    const pairs = examples
+      .slice(0, SHOWN)
+      .map(({ source, target }) => [source, target].filter(Boolean).join(' -> '));
+    tell([`Gap: ${message}`, ...pairs].join('\n  '));
+  }
+}
+
+function tellAround({ summary, nodes, matched, cycle, consumers, processes, data, gaps }: Trace): void {
+  tell(summary);
+  if (nodes.length < matched) tell(`Listed: ${nodes.length} of ${matched}.`);
+  if (cycle) tell('It lies on a cycle.');
+  for (const [heading, refs] of Object.entries({ 'Read by': consumers, Processes: processes })) {
+    const more = refs.length > SHOWN ? ', and more (see --format json)' : '';
+    const labels = refs.slice(0, SHOWN).map((ref) => ref.label);
+    if (labels.length > 0) tell(`${heading}: ${labels.join(', ')}${more}`);
+  }
+  if (data.newest_event) tell(`Newest lineage: ${data.newest_event}`);
+  tellGaps(gaps);
+}
+
+export function addQuestionCommands(program: Command): void {
+  const common = (): CommonOptions => program.opts<CommonOptions>();
+
+  addInputOptions(program.command('trace'), QUESTIONS.trace.input, 'node')
+    .description(QUESTIONS.trace.about)
+    .argument('<name>', QUESTIONS.trace.input.shape.node.description)
+    .action((node: string, options: object) => {
+      const input = parseInput(QUESTIONS.trace.input, { ...options, node });
+      return withBackend(common(), 'read', async (backend) => {
+        const answer = await backend.ask('trace', input);
+        await print(common().format, traceTable(answer), answer);
+        if (common().format !== 'json') tellAround(answer);
+      });
+    });
+
+  addInputOptions(program.command('edges'), EDGES.input)
+    .description(EDGES.about)
+    .action((options: object) => {
+      const input = parseInput(EDGES.input, options);
+      return withBackend(common(), 'read', async (backend) => {
+        await print(common().format, edgesTable(backend.edges(input)));
+      });
+    });
+
+  addInputOptions(program.command('search'), QUESTIONS.search.input, 'q')
+    .description(QUESTIONS.search.about)
+    .argument('<words...>', QUESTIONS.search.input.shape.q.description)
+    .action((words: string[], options: object) => {
+      const input = parseInput(QUESTIONS.search.input, { ...options, q: words.join(' ') });
+      return withBackend(common(), 'read', async (backend) => {
+        const answer = await backend.ask('search', input);
+        await print(common().format, searchTable(answer), answer);
+        if (answer.more) tell('There are more: add a word, or raise --limit.');
+        if (answer.results.length === 0) tell('No name holds all of those words.');
+      });
+    });
+}

@@ -1,0 +1,120 @@
+import { once } from 'node:events';
+import { realpathSync } from 'node:fs';
+import type { IncomingMessage } from 'node:http';
+import path from 'node:path';
+import { createInterface } from 'node:readline';
+import { json } from 'node:stream/consumers';
+import { failure } from '@/lib/answers/shapes/common';
+import { edge, type Edge } from '@/lib/answers/shapes/edges';
+import { QUESTIONS, type OutputOf, type QuestionName } from '@/lib/answers/shapes/questions';
+import { messageOf, Problem, type ProblemCode } from '@/lib/model/errors';
+import { formatTime, type Instant } from '@/lib/model/time';
+import type { Backend } from '@/lib/server/backend';
+import type { ImportOptions, ImportReport } from '@/lib/sync/import';
+import type { SyncOptions, SyncReport } from '@/lib/sync/poll/sync';
+
+const EDGES_PER_PAGE = 10_000;
+
+interface Body {
+  type: string;
+  content: string | NodeJS.ReadableStream;
+}
+
+const timeOf = (instant: Instant | undefined): string | undefined =>
+  instant === undefined ? undefined : formatTime(instant);
+
+function realPathOf(file: string): string {
+  try {
+    return realpathSync(file);
+  } catch {
+    throw new Problem('bad_input', `${file}: there is no such file or folder.`);
+  }
+}
+
+/** A server's API. With the data folder's token the server is on this machine, and reads files where they lie. */
+export class Remote implements Backend {
+  constructor(
+    private readonly url: string,
+    private readonly token?: string,
+  ) {}
+
+  /** Not `fetch`, which gives up on an answer after five minutes; an import or a first sync may take longer. */
+  private async send(name: string, query: object, body?: Body): Promise<IncomingMessage> {
+    const url = new URL(`${this.url.replace(/\/+$/, '')}/api/v1/${name}`);
+    for (const [key, value] of Object.entries(query)) {
+      for (const each of [value ?? []].flat()) url.searchParams.append(key, String(each));
+    }
+    const { request } = await (url.protocol === 'https:' ? import('node:https') : import('node:http'));
+    const headers = {
+      ...(this.token && { authorization: `Bearer ${this.token}` }),
+      ...(body && { 'content-type': body.type }),
+    };
+    const sent = request(url, { method: body ? 'POST' : 'GET', headers, agent: false });
+    if (typeof body?.content === 'object')
+      body.content.on('error', (error) => sent.destroy(error)).pipe(sent);
+    else sent.end(body?.content);
+    const [response] = (await once(sent, 'response').catch((error: unknown) => {
+      throw new Problem('unavailable', `No answer came from ${url.origin}: ${messageOf(error)}`);
+    })) as [IncomingMessage];
+    if (response.statusCode === 200) return response;
+    const refusal = failure.safeParse(await json(response).catch(() => undefined)).data?.error;
+    if (!refusal)
+      throw new Problem('unavailable', `${url.origin} answered with status ${response.statusCode}.`);
+    throw new Problem(refusal.code as ProblemCode, refusal.message, refusal.suggestions);
+  }
+
+  /** Whether the server is there, and holds the store that the token is of. */
+  isReachable(): Promise<boolean> {
+    return this.send('ping', {}).then(
+      (response) => Boolean(response.resume()),
+      () => false,
+    );
+  }
+
+  async ask<Name extends QuestionName>(name: Name, input: object): Promise<OutputOf<Name>> {
+    return QUESTIONS[name].output.parse(await json(await this.send(name, input))) as OutputOf<Name>;
+  }
+
+  async *edges(input: object): AsyncIterable<Edge[]> {
+    let page: Edge[] = [];
+    let last = '';
+    for await (const line of createInterface({ input: await this.send('edges', input) })) {
+      last = line;
+      if (
+        line.startsWith('{') &&
+        page.push(edge.parse(JSON.parse(line.replace(/,$/, '')))) === EDGES_PER_PAGE
+      ) {
+        yield page;
+        page = [];
+      }
+    }
+    if (!last.endsWith(']'))
+      throw new Problem('unavailable', 'The server stopped before it had sent every edge.');
+    yield page;
+  }
+
+  async import(files: string[], { asOf }: ImportOptions): Promise<ImportReport> {
+    const as_of = timeOf(asOf);
+    if (this.token) {
+      const content = JSON.stringify({ paths: files.map((file) => path.resolve(file)), as_of });
+      return (await json(
+        await this.send('import', {}, { type: 'application/json', content }),
+      )) as ImportReport;
+    }
+    const { create } = await import('tar');
+    const { root } = path.parse(realPathOf(files[0]));
+    const entries = files.map((file) => path.relative(root, realPathOf(file)));
+    const content = create({ cwd: root, follow: true, portable: true, strict: true }, entries);
+    const body = { type: 'application/x-tar', content: content as unknown as NodeJS.ReadableStream };
+    return (await json(await this.send('import', { path: entries, as_of }, body))) as ImportReport;
+  }
+
+  async sync({ from, to }: SyncOptions): Promise<SyncReport> {
+    const range = { from: timeOf(from), to: timeOf(to) };
+    return (await json(
+      await this.send('sync', range, { type: 'application/json', content: '' }),
+    )) as SyncReport;
+  }
+
+  async close(): Promise<void> {}
+}

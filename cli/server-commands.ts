@@ -1,0 +1,28 @@
+import { InvalidArgumentError, Option, type Command } from 'commander';
+import type { CommonOptions } from './options';
+import type { Listening } from './run-server';
+
+function portNumber(text: string): number {
+  if (!/^\d+$/.test(text) || Number(text) > 65_535)
+    throw new InvalidArgumentError('A port is a number up to 65535.');
+  return Number(text);
+}
+
+export function addServerCommands(program: Command): void {
+  const commands = {
+    demo: 'Load the sample lakehouse and serve it',
+    serve: 'Serve the app and the API; sync when a warehouse is set',
+  } as const;
+  for (const name of ['demo', 'serve'] as const) {
+    program
+      .command(name)
+      .description(commands[name])
+      .option('--port <number>', 'The port; 0 takes any free one', portNumber, 3000)
+      .option('--host <address>', 'A loopback address', '127.0.0.1')
+      .addOption(new Option('--dev').default(false).hideHelp())
+      .action(async (listening: Listening) => {
+        const run = await import('./run-server');
+        await run[name](listening, program.opts<CommonOptions>());
+      });
+  }
+}

@@ -1,0 +1,13 @@
+import type { Edge } from '@/lib/answers/shapes/edges';
+import type { OutputOf, QuestionName } from '@/lib/answers/shapes/questions';
+import type { ImportOptions, ImportReport } from '@/lib/sync/import';
+import type { SyncOptions, SyncReport } from '@/lib/sync/poll/sync';
+
+/** What a command needs done: by this process, or by a server. */
+export interface Backend {
+  ask<Name extends QuestionName>(name: Name, input: object): Promise<OutputOf<Name>>;
+  edges(input: object): AsyncIterable<Edge[]>;
+  import(paths: string[], options: ImportOptions): Promise<ImportReport>;
+  sync(options: SyncOptions): Promise<SyncReport>;
+  close(): Promise<void>;
+}

@@ -1,0 +1,61 @@
+import { promisify } from 'node:util';
+import { gunzip } from 'node:zlib';
+import { z } from 'zod';
+import { messageOf, Problem } from '@/lib/model/errors';
+import { parseTime, timeText } from '@/lib/model/time';
+
+const MAX_JSON_BYTES = 32 * 2 ** 20;
+
+export const CSV_QUESTIONS = ['trace', 'search', 'edges'];
+
+const instant = timeText.transform(parseTime).optional();
+
+export const importQuery = z.object({
+  path: z
+    .preprocess((value) => [value ?? []].flat(), z.array(z.string()).min(1))
+    .describe('What to import of the archive'),
+  as_of: instant,
+});
+export const localImport = z.object({ paths: z.array(z.string()).min(1), as_of: instant });
+export const syncQuery = z.object({ from: instant, to: instant });
+
+/** The query string, with a list for a parameter that is repeated. An empty parameter counts as left out. */
+export function queryOf(request: Request): Record<string, string | string[]> {
+  const query = new URL(request.url).searchParams;
+  return Object.fromEntries(
+    [...new Set(query.keys())].flatMap((name) => {
+      const values = query.getAll(name);
+      // A schema's name is empty where a system has no schemas.
+      if (values.join('') === '' && name !== 'schema' && name !== 'system') return [];
+      return [[name, values.length > 1 ? values : values[0]]];
+    }),
+  );
+}
+
+function tooLarge(bytes: number): Problem {
+  return new Problem('too_large', `The body is larger than the limit of ${bytes / 2 ** 20} MB.`);
+}
+
+export async function* bodyOf(request: Request, maxBytes: number): AsyncIterable<Uint8Array> {
+  if (Number(request.headers.get('content-length')) > maxBytes) throw tooLarge(maxBytes);
+  const reader = request.body?.getReader();
+  let bytes = 0;
+  for (let next = await reader?.read(); next && !next.done; next = await reader?.read()) {
+    if ((bytes += next.value.length) > maxBytes) throw tooLarge(maxBytes);
+    yield next.value;
+  }
+}
+
+export async function jsonOf(request: Request): Promise<unknown> {
+  const chunks: Uint8Array[] = [];
+  for await (const chunk of bodyOf(request, MAX_JSON_BYTES)) chunks.push(chunk);
+  try {
+    const body = Buffer.concat(chunks);
+    const zipped = request.headers.get('content-encoding') === 'gzip';
+    const bytes = zipped ? await promisify(gunzip)(body, { maxOutputLength: MAX_JSON_BYTES }) : body;
+    return JSON.parse(new TextDecoder('utf-8', { fatal: true }).decode(bytes));
+  } catch (error) {
+    if (error instanceof RangeError) throw tooLarge(MAX_JSON_BYTES);
+    throw new Problem('bad_input', `The body is not JSON: ${messageOf(error)}`);
+  }
+}

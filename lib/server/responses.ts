@@ -1,0 +1,58 @@
+import type { Failure } from '@/lib/answers/shapes/common';
+import { Problem, type ProblemCode } from '@/lib/model/errors';
+
+const STATUS: Record<ProblemCode, number> = {
+  bad_input: 400,
+  forbidden: 403,
+  unknown_name: 404,
+  ambiguous_name: 409,
+  too_large: 413,
+  missing_grant: 502,
+  store_busy: 503,
+  store_too_new: 503,
+  warehouse_starting: 503,
+  unavailable: 503,
+};
+
+/** What a route answers, before it is put in the terms of a server. */
+export interface Reply {
+  status: number;
+  headers: Record<string, string>;
+  body: string | AsyncIterable<string>;
+}
+
+const JSON_HEADERS = { 'content-type': 'application/json', 'cache-control': 'no-store' };
+
+export function json(value: unknown, status = 200): Reply {
+  return { status, headers: JSON_HEADERS, body: JSON.stringify(value) };
+}
+
+export function failed(error: unknown): Reply {
+  const { code, message, suggestions } =
+    error instanceof Problem
+      ? error
+      : {
+          code: 'internal',
+          message: "Headwater failed to answer. The server's log has the cause.",
+          suggestions: [],
+        };
+  return json(
+    { error: { code, message, suggestions } } satisfies Failure,
+    error instanceof Problem ? STATUS[error.code] : 500,
+  );
+}
+
+/** Waits for the first piece, so that bad input is still refused with a status. */
+export async function streamed(pieces: AsyncIterable<string>, csvName?: string): Promise<Reply> {
+  const rest = pieces[Symbol.asyncIterator]();
+  const first = await rest.next();
+  async function* body(): AsyncIterable<string> {
+    if (!first.done) yield first.value;
+    yield* { [Symbol.asyncIterator]: () => rest };
+  }
+  const csv = {
+    'content-type': 'text/csv; charset=utf-8',
+    'content-disposition': `attachment; filename="${csvName}.csv"`,
+  };
+  return { status: 200, headers: { ...JSON_HEADERS, ...(csvName && csv) }, body: body() };
+}

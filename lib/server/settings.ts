@@ -1,0 +1,49 @@
+import path from 'node:path';
+import { z } from 'zod';
+import { foldCase } from '@/lib/model/names';
+import { parseEnvironment, type Environment } from '@/lib/store/databricks/settings';
+
+function wholeNumber(low: number, high: number): z.ZodType<number> {
+  const error = `must be a whole number from ${low} to ${high}`;
+  return z.coerce.number(error).int(error).min(low, error).max(high, error);
+}
+
+const variables = z.object({
+  HEADWATER_DATA: z.string().optional(),
+  HEADWATER_SCHEMA: z.string().optional(),
+  HEADWATER_METASTORE: z.string().optional(),
+  HEADWATER_INDEX: z
+    .string()
+    .transform(foldCase)
+    .pipe(z.enum(['on', 'off'], 'must be on or off'))
+    .default('on'),
+  HEADWATER_INDEX_MB: wholeNumber(1, 1_000_000).optional(),
+  HEADWATER_CTE_LEVELS: wholeNumber(1, 64).optional(),
+  HEADWATER_SYNC_MINUTES: wholeNumber(1, 1440).default(5),
+});
+
+export interface Settings {
+  /** The embedded store's folder; undefined where the store is on the warehouse. */
+  dataFolder: string | undefined;
+  homeMetastore: string | undefined;
+  index: boolean;
+  indexBudgetMb: number | undefined;
+  levels: number | undefined;
+  syncMinutes: number;
+  env: Environment;
+}
+
+/** `--data` always names an embedded store. Without it, `HEADWATER_SCHEMA` puts the store on the warehouse. */
+export function readSettings(env: Environment, dataOption: string | undefined): Settings {
+  const set = parseEnvironment(variables, env);
+  const folder = dataOption ?? (set.HEADWATER_SCHEMA ? undefined : (set.HEADWATER_DATA ?? '.headwater'));
+  return {
+    dataFolder: folder === undefined ? undefined : path.resolve(folder),
+    homeMetastore: set.HEADWATER_METASTORE,
+    index: set.HEADWATER_INDEX === 'on',
+    indexBudgetMb: set.HEADWATER_INDEX_MB,
+    levels: set.HEADWATER_CTE_LEVELS,
+    syncMinutes: set.HEADWATER_SYNC_MINUTES,
+    env,
+  };
+}

@@ -1,0 +1,52 @@
+import { stringify } from 'csv-stringify/sync';
+import { edge, type Edge } from '@/lib/answers/shapes/edges';
+import type { OutputOf } from '@/lib/answers/shapes/questions';
+
+export type Cells = Record<string, string | number | boolean | null>;
+
+/** An answer as rows, for CSV and for the terminal. */
+export interface Table {
+  columns: string[];
+  pages: Iterable<Cells[]> | AsyncIterable<Cells[]>;
+}
+
+const ROWS_PER_PAGE = 10_000;
+
+function* paged(rows: Cells[]): Iterable<Cells[]> {
+  for (let start = 0; start < rows.length; start += ROWS_PER_PAGE)
+    yield rows.slice(start, start + ROWS_PER_PAGE);
+}
+
+export function traceTable({ nodes }: OutputOf<'trace'>): Table {
+  return { columns: ['dataset', 'column', 'depth', 'gone'], pages: paged(nodes) };
+}
+
+export function searchTable({ results }: OutputOf<'search'>): Table {
+  return { columns: ['name', 'kind', 'label', 'gone'], pages: paged(results) };
+}
+
+export function edgesTable(pages: AsyncIterable<Edge[]>): Table {
+  return { columns: Object.keys(edge.shape), pages };
+}
+
+/** A cell that a spreadsheet would run as a formula gets a leading apostrophe. */
+export async function* asCsv({ columns, pages }: Table): AsyncIterable<string> {
+  const options = { columns, escape_formulas: true, cast: { boolean: String } };
+  let header = true;
+  for await (const rows of pages) {
+    yield stringify(rows, { ...options, header });
+    header = false;
+  }
+  if (header) yield stringify([], { ...options, header });
+}
+
+/** A JSON array with one row a line, so that it can be read as a stream too. */
+export async function* asJsonArray({ pages }: Table): AsyncIterable<string> {
+  let before = '[\n';
+  for await (const rows of pages) {
+    if (rows.length === 0) continue;
+    yield before + rows.map((row) => JSON.stringify(row)).join(',\n');
+    before = ',\n';
+  }
+  yield before === '[\n' ? '[]\n' : '\n]\n';
+}
