@@ -1,7 +1,7 @@
-import { readdir, stat } from 'node:fs/promises';
-import path from 'node:path';
+import { stat } from 'node:fs/promises';
 import { z } from 'zod';
 import { DAY } from '@/lib/model/time';
+import { storeFile } from '@/lib/server/data-folder';
 import { select, withDuckDb } from './duckdb';
 import { DAY_ZERO } from './generate/lakehouse';
 
@@ -31,7 +31,8 @@ const ONE_DAY = `
 const APPEND_DAY = `
   INSERT INTO write_log BY NAME
   SELECT * EXCLUDE (place, new_id, time, replacing) REPLACE (
-    replace(write_key, statement_id, new_id) AS write_key, new_id AS statement_id, time AS first_seen, time AS last_seen)
+    replace(write_key, statement_id, new_id) AS write_key, new_id AS statement_id, time AS first_seen, time AS last_seen,
+    (hash(run_id, time // ${DAY}) % 1000000000000000)::VARCHAR AS run_id)
   FROM written;
   INSERT INTO statement BY NAME
   SELECT new_id AS statement_id, if(replacing, 'REPLACE', 'MERGE') AS type, false AS failed, actor,
@@ -40,9 +41,7 @@ const APPEND_DAY = `
 
 /** Adds 400 days of writes straight to the tables of a store that no process holds. Importing them would take hours. */
 export async function age(data: string, scale: number): Promise<{ writes: number; bytes: number }> {
-  const name = (await readdir(data)).find((file) => file.endsWith('.duckdb'));
-  if (!name) throw new Error(`${data} holds no store.`);
-  const file = path.join(data, name);
+  const file = storeFile(data);
   const [{ writes }] = await withDuckDb(file, async (db) => {
     await db.run(LATEST_WRITES);
     await db.run('BEGIN');

@@ -1,20 +1,18 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { readFile } from 'node:fs/promises';
 import http from 'node:http';
-import path from 'node:path';
 import { text } from 'node:stream/consumers';
 import getPort from 'get-port';
 import { z } from 'zod';
 import { traceOutput, type Trace } from '@/lib/answers/shapes/trace';
 import { formatName } from '@/lib/model/names';
+import { announcedServer } from '@/lib/server/data-folder';
 import { environment, HEADWATER } from './command';
 import type { Root } from './generate/lakehouse';
 import { whileRunning } from './processes';
 import { timed, type Timed } from './timing';
 
 const health = z.object({ index: z.enum(['loading', 'ready', 'off']) });
-const serverFile = z.object({ token: z.string() });
 
 /** A running `headwater serve`, over keep-alive HTTP. A time runs until the last byte of the answer. */
 export class Server {
@@ -57,10 +55,8 @@ export class Server {
   }
 
   /** What `headwater import` sends to a running server. It answers once the batch is visible. */
-  async import(folder: string): Promise<Timed<unknown>> {
-    const { token } = serverFile.parse(
-      JSON.parse(await readFile(path.join(this.data, 'server.json'), 'utf8')),
-    );
+  import(folder: string): Promise<Timed<unknown>> {
+    const token = announcedServer(this.data)?.token;
     const headers = { authorization: `Bearer ${token}`, 'content-type': 'application/json' };
     return this.send('/api/v1/import', { method: 'POST', headers }, JSON.stringify({ paths: [folder] }));
   }
