@@ -1,9 +1,11 @@
 import { keepPreviousData, useQuery, type UseQueryOptions, type UseQueryResult } from '@tanstack/react-query';
-import { ask, type Input, type Output, type Question } from './ask';
+import type { OutputOf, QuestionName } from '@/lib/answers/shapes/questions';
+import { ask, type Input } from './ask';
 
-export type Answer<Q extends Question> = UseQueryResult<Output<Q>>;
-
-export function answerQuery<Q extends Question>(question: Q, input: Input<Q>): UseQueryOptions<Output<Q>> {
+export function answerQuery<Q extends QuestionName>(
+  question: Q,
+  input: Input<Q>,
+): UseQueryOptions<OutputOf<Q>> {
   return { queryKey: ['answer', question, input], queryFn: ({ signal }) => ask(question, input, signal) };
 }
 
@@ -13,11 +15,11 @@ interface Options {
   keepLast?: boolean;
 }
 
-export function useAnswer<Q extends Question>(
+export function useAnswer<Q extends QuestionName>(
   question: Q,
   input: Input<Q>,
   { enabled = true, keepLast = false }: Options = {},
-): Answer<Q> {
+): UseQueryResult<OutputOf<Q>> {
   return useQuery({
     ...answerQuery(question, input),
     enabled,

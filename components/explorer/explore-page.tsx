@@ -2,7 +2,9 @@
 
 import { ArrowLeft, ArrowRight } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { useAnswer } from '@/components/api/use-answer';
 import { Graph } from '@/components/graph/graph';
+import { pictureOf } from '@/components/graph/use-picture';
 import { Busiest, StartPage } from '@/components/home/start-page';
 import { AnswerList } from '@/components/list/answer-list';
 import { SidePanel } from '@/components/panel/side-panel';
@@ -29,6 +31,8 @@ export function ExplorePage(): ReactNode {
 function Explorer({ view }: { view: View }): ReactNode {
   const traces = useTraces(view);
   const wide = useWideScreen();
+  // Asked for now, so that the graph does not wait for the traces and then for itself.
+  useAnswer('picture', pictureOf(view), { enabled: wide });
   const walk = JSON.stringify([view.walk, view.direction]);
   return (
     <>

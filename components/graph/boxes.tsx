@@ -5,10 +5,10 @@ import { GoneBadge } from '@/components/ui/badge';
 import { KindIcon, kindLabel } from '@/components/ui/kind';
 import { Label, Name } from '@/components/ui/name';
 import { whereabouts } from '@/components/ui/node-row';
-import { counted, formatCount } from '@/components/wording/counts';
+import { counted } from '@/components/wording/counts';
 import { formatName } from '@/lib/model/names';
 import type { Drawing } from './drawing';
-import { BOX_WIDTH, hasRestRow, HEADER_HEIGHT, MAX_ROWS, ROW_HEIGHT } from './plan';
+import { BOX_WIDTH, hasRestRow, HEADER_HEIGHT, ROW_HEIGHT } from './plan';
 
 /** What makes a button the spot of that name. */
 export type SpotProps = (name: string) => ButtonHTMLAttributes<HTMLButtonElement>;
@@ -27,7 +27,6 @@ interface CardProps {
 
 export function CardBox({ card, root, lit, spotProps }: CardProps): ReactNode {
   const isRoot = card.name === root.dataset;
-  const beyond = card.columns.length - MAX_ROWS;
   return (
     <div
       role="group"
@@ -59,7 +58,7 @@ export function CardBox({ card, root, lit, spotProps }: CardProps): ReactNode {
         {card.gone && <GoneBadge />}
       </button>
       <div className="far:opacity-0">
-        {card.columns.slice(0, MAX_ROWS).map((column) => {
+        {card.columns.map((column) => {
           const name = formatName(card.name, column);
           const isTraced = isRoot && column === root.column;
           return (
@@ -85,9 +84,7 @@ export function CardBox({ card, root, lit, spotProps }: CardProps): ReactNode {
             style={{ height: ROW_HEIGHT }}
             className="flex items-center border-t bg-sunken pl-8.5 text-2xs text-muted"
           >
-            {beyond > 0
-              ? `${formatCount(beyond)} more on this path`
-              : counted(card.other_columns, 'other column')}
+            {counted(card.other_columns, 'other column')}
           </p>
         )}
       </div>

@@ -115,7 +115,7 @@ export function Canvas({ drawing, ...props }: CanvasProps & { drawing: Drawing }
         onKeyDown={onKeyDown}
         onClick={({ target, currentTarget }) => target === currentTarget && selection && onSelect(null)}
       >
-        <div className="absolute origin-top-left motion-safe:data-glide:transition-transform">
+        <div className="absolute origin-top-left [text-rendering:geometricPrecision] motion-safe:data-glide:transition-transform">
           <Wires
             wires={wires}
             onPick={pickWire}

@@ -3,7 +3,7 @@ import type { Card, Group, Line, Picture } from '@/lib/answers/shapes/picture';
 import type { EdgeKind } from '@/lib/model/kinds';
 import { formatName } from '@/lib/model/names';
 import { laneId, type Layout, type Slot } from './layout';
-import { BOX_WIDTH, HEADER_HEIGHT, MAX_ROWS, ROW_HEIGHT } from './plan';
+import { BOX_WIDTH, HEADER_HEIGHT, ROW_HEIGHT } from './plan';
 
 const LOOP_REACH = 36;
 
@@ -62,12 +62,11 @@ export function draw(picture: Picture, layout: Layout): Drawing {
   const groups = picture.groups.map((group) => ({ ...group, ...slotOf(group.id) }));
   const columns = new Map(cards.map((card) => [card.name, card.columns]));
 
-  /** Columns past the last row share the row that counts them. */
   const spotOf = (box: string, column: string | null): Spot => {
     const { x, y } = slotOf(box);
     const row = column === null ? -1 : (columns.get(box)?.indexOf(column) ?? -1);
     if (row < 0) return { name: box, x, y, height: HEADER_HEIGHT };
-    const top = y + HEADER_HEIGHT + Math.min(row, MAX_ROWS) * ROW_HEIGHT;
+    const top = y + HEADER_HEIGHT + row * ROW_HEIGHT;
     return { name: formatName(box, column), x, y: top, height: ROW_HEIGHT };
   };
 
@@ -81,9 +80,7 @@ export function draw(picture: Picture, layout: Layout): Drawing {
     cards,
     groups,
     spots: [
-      ...cards.flatMap((card) =>
-        [null, ...card.columns.slice(0, MAX_ROWS)].map((column) => spotOf(card.name, column)),
-      ),
+      ...cards.flatMap((card) => [null, ...card.columns].map((column) => spotOf(card.name, column))),
       ...groups.map((group) => spotOf(group.id, null)),
     ],
     wires: picture.lines.map((line) => {

@@ -1,6 +1,5 @@
 import { FoldVertical } from 'lucide-react';
 import { type ReactNode, useCallback } from 'react';
-import { useAnswer } from '@/components/api/use-answer';
 import type { View } from '@/components/explorer/use-view';
 import { PANEL_WIDTH } from '@/components/panel/side-panel';
 import { Awaited } from '@/components/states/awaited';
@@ -8,17 +7,14 @@ import { Failure } from '@/components/states/failure';
 import type { Picture } from '@/lib/answers/shapes/picture';
 import { Canvas } from './canvas';
 import { useDrawing } from './use-drawing';
+import { usePicture } from './use-picture';
 
 export function Graph({ view }: { view: View }): ReactNode {
-  const picture = useAnswer(
-    'picture',
-    { ...view.walk, direction: view.direction, open: view.open },
-    { keepLast: true },
-  );
+  const picture = usePicture(view);
   return (
     <section
       aria-label="Graph"
-      aria-busy={picture.isFetching}
+
       className="relative flex min-w-0 flex-1 bg-sunken"
     >
       <Awaited answer={picture}>{(data) => <Drawn picture={data} view={view} />}</Awaited>
@@ -28,7 +24,7 @@ export function Graph({ view }: { view: View }): ReactNode {
 
 function Drawn({ picture, view }: { picture: Picture; view: View }): ReactNode {
   const { change } = view;
-  const { drawing, error, retry } = useDrawing(picture, view.open.at(-1));
+  const { drawing, error, retry } = useDrawing(picture);
   const openGroup = useCallback(
     (group: string) => change(({ open }) => ({ open: [...open, group] })),
     [change],

@@ -1,10 +1,9 @@
 import type { Card, Picture } from '@/lib/answers/shapes/picture';
 
 /** Sizes are fixed, so that a picture is laid out before anything is drawn or measured. */
-export const BOX_WIDTH = 232;
+export const BOX_WIDTH = 224;
 export const HEADER_HEIGHT = 46;
 export const ROW_HEIGHT = 24;
-export const MAX_ROWS = 12;
 
 /** All that a layout depends on. Labels and badges are not in it, so they cannot cause a new one. */
 export interface Plan {
@@ -15,11 +14,11 @@ export interface Plan {
 
 /** Whether the card ends in a row that counts the columns it does not show. */
 export function hasRestRow(card: Card): boolean {
-  return card.columns.length > MAX_ROWS || (card.columns.length > 0 && card.other_columns > 0);
+  return card.columns.length > 0 && card.other_columns > 0;
 }
 
 function cardHeight(card: Card): number {
-  const rows = Math.min(card.columns.length, MAX_ROWS) + (hasRestRow(card) ? 1 : 0);
+  const rows = card.columns.length + (hasRestRow(card) ? 1 : 0);
   return HEADER_HEIGHT + rows * ROW_HEIGHT;
 }
 

@@ -7,7 +7,7 @@ import { BOX_WIDTH } from './plan';
 const MIN_ZOOM = 0.03;
 const MAX_ZOOM = 1.75;
 /** Text is still easy to read at this zoom, so a graph never opens smaller. */
-const READABLE_ZOOM = 0.8;
+const READABLE_ZOOM = 0.85;
 /** Below this zoom a card shows only its name. */
 const FAR_ZOOM = 0.55;
 const MARGIN = 28;

@@ -19,6 +19,13 @@ async function layOutWithoutBlocking(plan: Plan, signal: AbortSignal): Promise<L
   }).finally(() => worker.terminate());
 }
 
+/** The group that has given up members, unless more was folded than opened. */
+function openedGroup(before: Picture, after: Picture): string | undefined {
+  if (after.cards.length < before.cards.length) return undefined;
+  const left = new Map(after.groups.map(({ id, members }) => [id, members]));
+  return before.groups.find(({ id, members }) => (left.get(id) ?? 0) < members)?.id;
+}
+
 interface Result {
   /** The last picture that has its layout. */
   drawing: Drawing | undefined;
@@ -26,15 +33,15 @@ interface Result {
   retry: () => void;
 }
 
-export function useDrawing(picture: Picture, lastOpened: string | undefined): Result {
+export function useDrawing(picture: Picture): Result {
   const [shown, setShown] = useState<{ picture: Picture; layout: Layout }>();
   const plan = useMemo(() => planOf(picture), [picture]);
   const { data, error, refetch } = useQuery({
     queryKey: ['layout', plan],
     queryFn: async ({ signal }) => {
       const layout = await layOutWithoutBlocking(plan, signal);
-      const grew = shown && lastOpened && shown.picture.cards.length <= picture.cards.length;
-      return grew ? settle(layout, shown.layout, lastOpened) : layout;
+      const opened = shown && openedGroup(shown.picture, picture);
+      return opened ? settle(layout, shown.layout, opened) : layout;
     },
   });
   if (data && (shown?.picture !== picture || shown.layout !== data)) setShown({ picture, layout: data });

@@ -43,7 +43,7 @@ export function AnswerList({ view, traces }: { view: View; traces: Trace[] }): R
           <Tabs.Trigger
             key={name}
             value={name}
-            className="-mb-px border-b-2 border-page px-2 pt-2 pb-1.5 text-left text-muted hover:text-ink aria-selected:border-accent aria-selected:text-ink"
+            className="p-2 text-left text-muted hover:text-ink aria-selected:shadow-[0_-2px_inset_var(--accent)] aria-selected:text-ink"
           >
             <span className="block text-2xs">{LABELS[name]}</span>{' '}
             <span className="block font-semibold tabular-nums">

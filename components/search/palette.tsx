@@ -1,6 +1,6 @@
 import * as Dialog from '@radix-ui/react-dialog';
 import { Search } from 'lucide-react';
-import { type ReactNode, useEffect, useState } from 'react';
+import { type ReactNode, useEffect, useState, useSyncExternalStore } from 'react';
 import { useAnswer } from '@/components/api/use-answer';
 import { SearchBox } from './search-box';
 
@@ -17,6 +17,11 @@ function Key({ children }: { children: string }): ReactNode {
 /** The search button, and the dialog that it or Cmd/Ctrl+K opens. */
 export function Palette(): ReactNode {
   const [open, setOpen] = useState(false);
+  const isMac = useSyncExternalStore(
+    () => () => {},
+    () => navigator.userAgent.includes('Mac'),
+    () => false,
+  );
   const busiest = useAnswer('overview', {}).data?.busiest;
 
   useEffect(() => {
@@ -38,7 +43,7 @@ export function Palette(): ReactNode {
         <Search />
         Search
         <span aria-hidden className="ml-auto max-md:hidden">
-          <Key>{navigator.userAgent.includes('Mac') ? '⌘K' : 'Ctrl K'}</Key>
+          <Key>{isMac ? '⌘K' : 'Ctrl K'}</Key>
         </span>
       </Dialog.Trigger>
       <Dialog.Portal>
