@@ -13,12 +13,12 @@ qualified AS (
   SELECT *, regexp_extract(stated, '^([^:/]+):[^:/.]+[.][^:/.]+[.][^:/.]+$', 1) AS qualifier FROM mentioned
 ),
 bare AS (
-  SELECT metastore AS stated_metastore, stated, coalesce(nullif(qualifier, ''), metastore) AS metastore,
+  SELECT metastore || '/' || stated AS mention, coalesce(nullif(qualifier, ''), metastore) AS metastore,
     CASE WHEN qualifier = '' THEN stated ELSE split_part(stated, ':', 2) END AS spelled
   FROM qualified
 ),
 keyed AS (
-  SELECT stated_metastore, stated, spelled, @node_key(spelled) AS name,
+  SELECT mention, spelled, @node_key(spelled) AS name,
     CASE WHEN @is_catalog_name(spelled) AND metastore <> :home_metastore THEN metastore ELSE '' END AS metastore
   FROM bare
 )

@@ -3,7 +3,7 @@ INSERT INTO run
 WITH staged AS (
   SELECT DISTINCT n.id AS process_id, r.run_id, coalesce(r.started_at, r.last_seen, 0) AS started_at,
     coalesce(r.last_seen, r.started_at, 0) AS last_seen, r.state, r.full_refresh
-  FROM (@staged_runs) r JOIN tmp_name n ON n.stated_metastore = '' AND n.stated = r.process
+  FROM (@staged_runs) r JOIN tmp_name n ON n.mention = '/' || r.process
   WHERE r.run_id IS NOT NULL
 )
 SELECT s.process_id, s.run_id, s.started_at, s.last_seen, s.state, s.full_refresh, :version

@@ -10,8 +10,9 @@ import { DuckDbSession } from './session';
 
 const IDLE_SESSIONS = 8;
 
-/** Readers need little. A batch may use what the machine has, and gives it back when it is done. */
+/** Readers need little. A batch gets more while it runs, and spills to disk past that. */
 const RESTING_MEMORY = '512MB';
+const BATCH_MEMORY = '3GB';
 
 class DuckDbEngine implements Engine {
   readonly name = 'duckdb';
@@ -73,7 +74,7 @@ class DuckDbEngine implements Engine {
   async write<Result>(work: (session: WriteSession) => Promise<Result>): Promise<Result> {
     const session = await this.connect();
     try {
-      await session.connection.run('RESET memory_limit; BEGIN');
+      await session.connection.run(`SET memory_limit = '${BATCH_MEMORY}'; BEGIN`);
       const result = await work(session);
       await session.connection.run('COMMIT');
       return result;
