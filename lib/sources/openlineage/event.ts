@@ -66,7 +66,7 @@ function readOutput(dataset: WireDataset): EventOutput {
 }
 
 function refusal(field: string, cause: string, code: 'bad_input' | 'too_large' = 'bad_input'): Problem {
-  return new Problem(code, `Cannot read the OpenLineage event: ${field}: ${cause}`);
+  return new Problem(code, `Cannot read the OpenLineage event: ${field}: ${cause}.`);
 }
 
 function parse(value: unknown): WireEvent {

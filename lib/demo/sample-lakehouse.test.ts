@@ -1,0 +1,143 @@
+import { mkdtemp, readdir, readFile, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import path from 'node:path';
+import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import type { Direction } from '@/lib/model/kinds';
+import { DAY, formatTime, HOUR } from '@/lib/model/time';
+import { Headwater } from '@/lib/server/headwater';
+import { openDuckDb } from '@/lib/store/duckdb/engine';
+import { importPaths, type ImportReport } from '@/lib/sync/import';
+import { gapKinds, showNodes } from '@/test/support/notation';
+import { writeSampleLakehouse } from './sample-lakehouse';
+
+/** Just after midnight, when a fixed nightly schedule would lie in the future. */
+const NOW = Date.UTC(2026, 2, 5, 0, 10);
+
+let scratch: string;
+let headwater: Headwater;
+let report: ImportReport;
+
+beforeAll(async () => {
+  scratch = await mkdtemp(path.join(tmpdir(), 'headwater-sample-'));
+  await writeSampleLakehouse(path.join(scratch, 'first'), NOW);
+  headwater = await Headwater.open({ engine: await openDuckDb(':memory:'), index: true });
+  report = await importPaths(headwater.store, [path.join(scratch, 'first')], { asOf: NOW });
+  await headwater.refresh();
+  await headwater.indexReady();
+});
+
+afterAll(async () => {
+  await headwater.close();
+  await rm(scratch, { recursive: true });
+});
+
+async function textOf(name: string) {
+  const folder = path.join(scratch, name);
+  const files = (await readdir(folder)).sort();
+  return (await Promise.all(files.map((file) => readFile(path.join(folder, file), 'utf8')))).join('');
+}
+
+const trace = (node: string, direction: Direction, more = {}) =>
+  headwater.ask('trace', { node, direction, ...more });
+const sourcesOf = async (node: string, at = NOW) =>
+  showNodes(await trace(node, 'up', { depth: 1, at: formatTime(at) }));
+
+describe('the files', () => {
+  it('are all imported', () => {
+    expect(report.skipped).toEqual([]);
+    expect(report.files.find(({ format }) => format === 'tables')!.records).toBeGreaterThan(140);
+  });
+
+  it('depend only on the time, and hold nothing later', async () => {
+    await writeSampleLakehouse(path.join(scratch, 'second'), NOW);
+    const text = await textOf('first');
+    expect(text === (await textOf('second'))).toBe(true);
+    const latest = Date.parse(
+      text
+        .match(/\d{4}-\d\d-\d\dT[\d:.]+Z/g)!
+        .sort()
+        .at(-1)!,
+    );
+    expect(latest).toBeLessThanOrEqual(NOW);
+    expect(latest).toBeGreaterThan(NOW - 2 * HOUR);
+  });
+});
+
+describe('the stories', () => {
+  it("lead a board's figure back to topics, files and outside systems, with one table-only gap", async () => {
+    const answer = await trace('analytics.exports.board_pack.revenue_at_risk_usd', 'up');
+    const schemes = new Set(answer.nodes.map(({ dataset }) => dataset.split(':')[0]));
+    expect([...schemes]).toEqual(expect.arrayContaining(['kafka', 'stripe', 's3']));
+    expect(gapKinds(answer)).toEqual(['table_only']);
+  });
+
+  it('lead the calendar to dozens of tables, dashboards and a model', async () => {
+    const answer = await trace('shared.reference.calendar', 'down');
+    expect(answer.nodes.filter(({ depth }) => depth === 1).length).toBeGreaterThan(30);
+    expect(new Set(answer.consumers.map(({ kind }) => kind))).toEqual(
+      new Set(['dashboard', 'alert', 'genie_space', 'model']),
+    );
+  });
+
+  it('redefine a view', async () => {
+    expect(await sourcesOf('billing.gold.arr.arr_usd')).toEqual(['1 billing.gold.mrr_by_customer#mrr_usd']);
+    expect(await sourcesOf('billing.gold.arr.arr_usd', NOW - 10 * DAY)).toEqual([
+      '1 billing.silver.subscriptions#list_mrr_usd',
+    ]);
+  });
+
+  it('keep a dropped intermediate, and leave out a dropped dead end', async () => {
+    const { nodes } = await trace('billing.bronze.legacy_contracts.annual_amount', 'down');
+    expect(nodes.filter(({ gone }) => gone).map(({ dataset }) => dataset)).toEqual([
+      'billing.silver.contracts_cleanup',
+    ]);
+    const answer = await trace('billing.gold.mrr_by_customer.mrr_usd', 'down');
+    expect(gapKinds(answer)).toContain('gone');
+  });
+
+  it('rename a table', async () => {
+    expect((await trace('telemetry.silver.visits', 'down')).root).toMatchObject({
+      name: 'telemetry.silver.sessions',
+      gone: false,
+    });
+  });
+
+  it("fold dbt's staging table and a path into their tables", async () => {
+    expect(await sourcesOf('billing.gold.revenue_daily.usage_usd')).toEqual([
+      '1 billing.silver.usage_charges#charge_usd',
+    ]);
+    expect(await sourcesOf('telemetry.silver.bandwidth.egress_bytes')).toEqual([
+      '1 telemetry.bronze.cdn_logs#sent_bytes',
+    ]);
+  });
+
+  it('mask one column and filter by another', async () => {
+    const use = async (source: string, target: string) =>
+      (await headwater.ask('evidence', { source, target })).evidence;
+    const audience = 'analytics.exports.ad_audience';
+    expect(await use('crm.silver.contacts.email', `${audience}.email_sha256`)).toMatchObject([
+      { transforms: ['masked'] },
+    ]);
+    expect(await use('crm.silver.contacts.has_opted_out', audience)).toMatchObject([
+      { kind: 'indirect', transforms: ['filter'] },
+    ]);
+  });
+
+  it('hold a cycle', async () => {
+    expect((await trace('billing.silver.credit_balances.balance_usd', 'down')).cycle).toBe(true);
+  });
+
+  it('have a job that failed today', async () => {
+    const { results } = await headwater.ask('search', { q: 'Reconcile payments' });
+    const { runs } = await headwater.ask('process', { node: results[0].name });
+    expect(runs.slice(0, 2).map(({ state }) => state)).toEqual(['failed', 'succeeded']);
+  });
+
+  it('give tables their owners and tags', async () => {
+    const { owner, columns } = await headwater.ask('dataset', { node: 'crm.bronze.sf_contacts' });
+    expect(owner).toBe('crm-eng');
+    expect(columns.find(({ column }) => column === 'Email')!.tags).toMatchObject([
+      { name: 'class.email_address' },
+    ]);
+  });
+});
