@@ -1,6 +1,6 @@
 import type { Link } from '@/lib/graph/changes';
 import type { Lineage } from '@/lib/graph/lineage';
-import { EDGE_KINDS, type EdgeKind } from '@/lib/model/kinds';
+import { isEdge, type EdgeLink } from '@/lib/graph/timeline';
 import { addTo, groupBy } from '@/lib/model/multimap';
 import { compareNames } from '@/lib/model/names';
 import { idLists } from '@/lib/store/query';
@@ -11,7 +11,6 @@ import type { Edge, EdgesInput } from './shapes/edges';
 /** About as many links are read by one statement, so that memory stays flat however many edges there are. */
 const LINKS_PER_PAGE = 2000;
 
-type EdgeLink = Link & { kind: EdgeKind };
 type ColumnPair = [source: number, target: number];
 
 const NO_COLUMNS: ColumnPair[] = [[-1, -1]];
@@ -71,14 +70,12 @@ export async function* edges(lineage: Lineage, input: EdgesInput): AsyncIterable
   const { moment } = await asking(lineage, input.at);
   const { canonical } = moment;
   const { rank } = lineage.nodes.inOrder();
+  const isDangling = ({ kind, source_id, target_id }: Link): boolean =>
+    moment.isDeadEnd(canonical[source_id], 'up') ||
+    // A read carries nothing further, so it keeps no gone dataset in view.
+    moment.isDeadEnd(canonical[kind === 'read' ? source_id : target_id], 'down');
   const isListed = (link: Link): link is EdgeLink =>
-    moment.holds[link.id] === 1 &&
-    (EDGE_KINDS as readonly string[]).includes(link.kind) &&
-    (input.gone ||
-      !(
-        moment.isDeadEnd(canonical[link.source_id], 'up') ||
-        moment.isDeadEnd(canonical[link.target_id], 'down')
-      ));
+    moment.holds[link.id] === 1 && isEdge(link) && (input.gone || !isDangling(link));
   const byEnds = groupBy(
     moment.links.filter(isListed),
     (link) => rank[canonical[link.target_id]] * rank.length + rank[canonical[link.source_id]],

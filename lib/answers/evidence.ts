@@ -2,6 +2,7 @@ import { z } from 'zod';
 import type { Link, Span } from '@/lib/graph/changes';
 import type { Lineage } from '@/lib/graph/lineage';
 import type { Place } from '@/lib/graph/reach';
+import { isEdge } from '@/lib/graph/timeline';
 import { EDGE_KINDS, TRANSFORMS, type Transform } from '@/lib/model/kinds';
 import { groupBy } from '@/lib/model/multimap';
 import { formatTime } from '@/lib/model/time';
@@ -112,8 +113,7 @@ export async function evidence(lineage: Lineage, input: EvidenceInput): Promise<
   const target = await locate(lineage, input.target);
   const transforms = await linksWithEdge(question, source, target);
 
-  const states = ({ link_id }: Span): boolean =>
-    transforms.has(link_id) && (EDGE_KINDS as readonly string[]).includes(moment.links[link_id].kind);
+  const states = ({ link_id }: Span): boolean => transforms.has(link_id) && isEdge(moment.links[link_id]);
   const holding = groupBy(
     moment.spans.filter(states),
     (span) => `${span.process_id} ${moment.links[span.link_id].kind}`,

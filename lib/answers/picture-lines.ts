@@ -1,7 +1,7 @@
 import type { Link } from '@/lib/graph/changes';
 import type { Lineage } from '@/lib/graph/lineage';
 import type { Reach } from '@/lib/graph/reach';
-import { EDGE_KINDS } from '@/lib/model/kinds';
+import { isEdge } from '@/lib/graph/timeline';
 import type { Line } from './shapes/picture';
 
 /** The card or group that a node is drawn in. */
@@ -28,7 +28,7 @@ export function linesOf(lineage: Lineage, reach: Reach, unfollowed: Link[], boxe
     farColumn: number | null,
   ): void {
     const far = boxes.get(moment.far(link, direction));
-    const kind = EDGE_KINDS.find((each) => each === link.kind) ?? 'table';
+    const kind = isEdge(link) ? link.kind : 'table';
     if (!near || !far) return;
     const farRow = farColumn !== null && far.rows.has(farColumn) ? farColumn : null;
     if (near === far && (farRow === null || farRow === nearColumn)) return;

@@ -1,3 +1,4 @@
+import { EDGE_KINDS, type EdgeKind } from '@/lib/model/kinds';
 import { addTo } from '@/lib/model/multimap';
 import type { Changes, Link, Span } from './changes';
 
@@ -26,4 +27,11 @@ export class Timeline {
 /** Whether the link carries data from one dataset to another. */
 export function isFlow({ kind }: Link): boolean {
   return kind === 'direct' || kind === 'indirect' || kind === 'table';
+}
+
+export type EdgeLink = Link & { kind: EdgeKind };
+
+/** Whether users see the link as edges; the others only record a write, a listing or an unpaired read. */
+export function isEdge(link: Link): link is EdgeLink {
+  return (EDGE_KINDS as readonly string[]).includes(link.kind);
 }

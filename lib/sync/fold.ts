@@ -73,7 +73,10 @@ export async function fold(transaction: Transaction, batch: Batch): Promise<Batc
   await step('number-links');
 
   const stated = await survey('survey-stated', statedSurvey);
-  await step('add-columns', stated.new_links || stated.read_groups || stages.hasAny('columns', 'schema'));
+  await step(
+    'add-columns',
+    stated.new_links || stated.read_groups || stages.hasAny('columns', 'schema', 'alias'),
+  );
   await step('add-links', stated.new_links);
   await step('add-reads', stated.read_groups);
   await step('add-writes', stated.write_groups);

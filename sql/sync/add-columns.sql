@@ -23,6 +23,8 @@ WITH mentioned AS (
     SELECT target_id, target_column, false FROM tmp_edge WHERE target_column IS NOT NULL AND link_id IS NOT NULL
     UNION ALL
     SELECT n.id, c.column_name, c.listed FROM (@schema_columns) c @named(n, c, dataset)
+    UNION ALL
+    SELECT n.id, c.same_as_column, false FROM tmp_claim c @named(n, c, same_as) WHERE c.same_as_column IS NOT NULL
   ) mentions
   GROUP BY dataset_id, stated
 ),

@@ -26,8 +26,11 @@ stated AS (
   FROM alias_evidence WHERE evidence <> 'location' AND column_name IS NULL GROUP BY node_id, same_as, evidence
 ),
 rewritten AS (
-  SELECT scope_id, max(first_seen) AS first_seen
-  FROM write_log SEMI JOIN stated s ON s.node_id = scope_id AND s.evidence = 'rename' GROUP BY scope_id
+  SELECT scope_id, max(first_seen) AS first_seen FROM (
+    SELECT scope_id, min(first_seen) AS first_seen
+    FROM write_log SEMI JOIN stated s ON s.node_id = scope_id AND s.evidence = 'rename'
+    GROUP BY scope_id, process_id, write_key
+  ) writes GROUP BY scope_id
 ),
 candidates AS (
   SELECT s.node_id, s.same_as, CASE s.evidence WHEN 'declared' THEN 1 WHEN 'rename' THEN 3 ELSE 4 END AS priority,

@@ -1,8 +1,8 @@
--- A dropped table is created again by its first write after the drop.
+-- A dropped table is created again by the first write that ends after the drop.
 INSERT INTO lifecycle
 WITH first_writes AS (
-  SELECT d.node_id, min(w.first_seen) AS happened_at, d.happened_at AS since
-  FROM lifecycle d JOIN (@fresh_writes) w ON w.scope_id = d.node_id AND w.first_seen > d.happened_at
+  SELECT d.node_id, greatest(min(w.first_seen), d.happened_at + 1) AS happened_at, d.happened_at AS since
+  FROM lifecycle d JOIN (@fresh_writes) w ON w.scope_id = d.node_id AND w.last_seen > d.happened_at
   WHERE d.event = 'dropped'
   GROUP BY d.node_id, d.happened_at
 )

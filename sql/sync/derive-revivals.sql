@@ -3,9 +3,9 @@ INSERT INTO lifecycle
 WITH aliases AS (@aliases),
 moved AS (@moved_nodes),
 writes AS (
-  SELECT links, origin, first_seen FROM (@fresh_writes) fresh
+  SELECT links, origin, first_seen, last_seen FROM (@fresh_writes) fresh
   UNION ALL
-  SELECT links, origin, first_seen FROM write_log
+  SELECT links, origin, first_seen, last_seen FROM write_log
   SEMI JOIN (
     SELECT target_id FROM link SEMI JOIN moved ON moved.node_id = source_id
     UNION SELECT node_id FROM moved
@@ -18,11 +18,11 @@ reads AS (
   UNION ALL
   SELECT dataset_id, day, last_seen FROM read_log SEMI JOIN moved ON moved.node_id = dataset_id WHERE column_id = -1
 ),
--- Reads are kept by day, so the moment of one is known only to the day.
+-- A use lasts from `counts_from` to `used_at`, and more facts only widen that. Reads are known to the day.
 uses AS (
   SELECT DISTINCT coalesce(a.same_as, u.node_id) AS node_id, u.used_at, u.counts_from FROM (
-    SELECT explode(array(l.source_id, l.target_id)) AS node_id, w.first_seen AS used_at, w.first_seen AS counts_from
-    FROM (SELECT first_seen, explode(split(links, ',')) AS listed_id FROM writes WHERE origin <> 'declared') w
+    SELECT explode(array(l.source_id, l.target_id)) AS node_id, w.last_seen AS used_at, w.first_seen AS counts_from
+    FROM (SELECT first_seen, last_seen, explode(split(links, ',')) AS listed_id FROM writes WHERE origin <> 'declared') w
     JOIN link l ON l.id = CAST(w.listed_id AS INT)
     UNION ALL
     SELECT dataset_id, last_seen, CAST(day AS BIGINT) * @one_day FROM reads
@@ -35,14 +35,14 @@ absences AS (
       lead(happened_at, 1, @open_end) OVER (PARTITION BY node_id, event ORDER BY happened_at) AS until
     FROM lifecycle WHERE event IN ('listed', 'dropped')
   ) intervals
-  WHERE until >= (SELECT min(used_at) FROM uses)
+  WHERE until >= (SELECT min(counts_from) FROM uses)
 ),
 after_listing AS (
   SELECT u.node_id, u.counts_from, a.since
   FROM uses u
   JOIN node n ON n.id = u.node_id
   JOIN node c ON c.metastore = n.metastore AND c.name = split_part(n.name, '.', 1) || '.*'
-  JOIN absences a ON a.node_id = c.id AND a.since < u.used_at AND u.used_at <= a.until
+  JOIN absences a ON a.node_id = c.id AND a.since < u.used_at AND u.counts_from <= a.until
   ANTI JOIN (
     SELECT l.source_id, s.valid_from, s.valid_to FROM span s JOIN link l ON l.id = s.link_id
     WHERE l.kind = 'listed' AND s.retired IS NULL
@@ -52,7 +52,7 @@ after_drop AS (
   SELECT a.node_id, u.counts_from, a.since
   FROM absences a
   LEFT JOIN aliases s ON s.node_id = a.node_id
-  JOIN uses u ON u.node_id = coalesce(s.same_as, a.node_id) AND a.since < u.used_at AND u.used_at <= a.until
+  JOIN uses u ON u.node_id = coalesce(s.same_as, a.node_id) AND a.since < u.used_at AND u.counts_from <= a.until
   WHERE a.event = 'dropped'
 ),
 revivals AS (
