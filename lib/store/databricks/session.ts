@@ -9,7 +9,8 @@ import { statement } from '@/lib/store/statements';
 import { explain, isBusy, isConflict, isExpiredSession } from './failures';
 import { localRows } from './local-rows';
 import type { WarehouseSettings } from './settings';
-import { type Query, typedColumns, uploads } from './upload';
+import { typedColumns } from './typed-columns';
+import { type Query, uploads } from './upload';
 import { bind, withInstants } from './values';
 
 const { TTypeId } = thrift.TCLIService_types;

@@ -28,7 +28,7 @@ const workspaceUrl = z
   )
   .transform((text) => new URL(text));
 
-const storeSchema = z
+export const storeSchema = z
   .string()
   .transform(splitParts)
   .pipe(z.tuple([z.string(), z.string()], 'must be catalog.schema, such as main.headwater'))

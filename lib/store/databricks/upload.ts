@@ -1,39 +1,18 @@
 /** Rows on their way into a warehouse: packed as JSON, and unpacked there by one query for each pack. */
 import { Problem } from '@/lib/model/errors';
-import { quoteIdentifier } from '@/lib/model/names';
-import type { Columns, ColumnType } from '@/lib/model/system-tables';
+import type { Columns } from '@/lib/model/system-tables';
 import type { Parameters, Row } from '@/lib/store/engine';
 import { statement } from '@/lib/store/statements';
+import { typedColumns } from './typed-columns';
 
 /** A warehouse takes 1,048,576 characters of parameters in one statement. */
 const PACK_BYTES = 1_000_000;
 /** It takes 16 MiB of statement text, and base64 adds a third. */
 const MAX_ROW_BYTES = 12_000_000;
 
-const SQL_TYPES: Record<ColumnType, string> = {
-  string: 'STRING',
-  json: 'STRING',
-  timestamp: 'TIMESTAMP',
-  bigint: 'BIGINT',
-  boolean: 'BOOLEAN',
-};
-
 export interface Query {
   text: string;
   parameters: Parameters;
-}
-
-/** A select list that gives `columns` their names and types, from the expression that `valueOf` gives for each. */
-export function typedColumns(
-  columns: Columns,
-  valueOf: (name: string, type: ColumnType, position: number) => string,
-): string {
-  return Object.entries(columns)
-    .map(
-      ([name, type], at) =>
-        `CAST(${valueOf(name, type, at)} AS ${SQL_TYPES[type]}) AS ${quoteIdentifier(name)}`,
-    )
-    .join(', ');
 }
 
 function unpacking(columns: Columns, packedRows: string[]): Query {

@@ -1,0 +1,78 @@
+/** Which catalogs a source lists, whose they are, and which of them it lists in full. */
+import { foldCase, quoteIdentifier } from '@/lib/model/names';
+import { statement, statements } from '@/lib/store/statements';
+import type { Pass } from './pass';
+import type { TableName } from './source-tables';
+
+/** Databricks' own, on which no admin can grant BROWSE. */
+const UNGRANTABLE = ['system', 'samples', 'hive_metastore', '__databricks_internal'];
+const MAX_CATALOGS_NAMED = 10;
+
+export interface Catalogs {
+  /** Null is the home metastore. */
+  metastore: string | null;
+  names: string[];
+  complete: string[];
+}
+
+async function browseAdvice(pass: Pass, partial: string[]): Promise<string> {
+  const identity = await pass.source.identity();
+  const named = partial.slice(0, MAX_CATALOGS_NAMED);
+  const others = partial.length > named.length ? ` and ${partial.length - named.length} more` : '';
+  const grants = named.map((name) => `GRANT BROWSE ON CATALOG ${quoteIdentifier(name)} TO ${identity};`);
+  return (
+    `The sync may not see every table of ${named.join(', ')}${others}, so a table dropped there is not marked gone. ` +
+    `An admin can allow it with: ${grants.join(' ')}`
+  );
+}
+
+/** Undefined, and a gap, where the listing can be put to no use. */
+export async function findCatalogs(
+  pass: Pass,
+  readable: Map<TableName, string>,
+  isHome: boolean,
+): Promise<Catalogs | undefined> {
+  const { source, settings } = pass;
+  const [tables, catalogs, privileges, metastores] = (
+    ['tables', 'catalogs', 'catalog_privileges', 'metastores'] as const
+  ).map((table) => readable.get(table));
+  if (!tables) return undefined;
+
+  const ids = metastores
+    ? await source.names(statement('sync/source/metastore', { source: metastores }))
+    : [];
+  if (ids.length > 1 || (ids.length === 0 && !isHome)) {
+    const fix = `${source.nameOf('metastores')} must hold one row, with its metastore_id`;
+    pass.noteGap('tables', `${source.nameOf('tables')} is not read, since its metastore is unknown: ${fix}.`);
+    return undefined;
+  }
+
+  const from = catalogs
+    ? { source: catalogs, catalog: 'catalog_name' }
+    : { source: tables, catalog: 'table_catalog' };
+  const names = (await source.names(statement('sync/source/catalogs', from))).filter((name) => {
+    const key = foldCase(name);
+    return (
+      !settings.excluded.includes(key) && (settings.included.length === 0 || settings.included.includes(key))
+    );
+  });
+  if (names.every((name) => UNGRANTABLE.includes(name))) {
+    const fix = `GRANT BROWSE ON CATALOG <name> TO ${await source.identity()};`;
+    pass.noteGap(
+      'tables',
+      `${source.nameOf('tables')} shows the sync none of your catalogs. An admin can add one with: ${fix}`,
+    );
+    return undefined;
+  }
+
+  const held = await Promise.all(
+    [catalogs, privileges].map((view, at) =>
+      view ? source.names(statements('sync/source/holders', { source: view })[at]) : [],
+    ),
+  );
+  const complete = new Set(held.flat());
+  const partial = names.filter((name) => !complete.has(name) && !UNGRANTABLE.includes(name));
+  if (partial.length > 0) pass.noteGap('catalogs', await browseAdvice(pass, partial));
+  else pass.noteRead(['catalogs'], null);
+  return { metastore: ids.at(0) ?? null, names, complete: names.filter((name) => complete.has(name)) };
+}

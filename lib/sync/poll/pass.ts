@@ -1,0 +1,126 @@
+import { messageOf, Problem } from '@/lib/model/errors';
+import { SYSTEM_TABLES, type SystemTable } from '@/lib/model/system-tables';
+import type { Instant } from '@/lib/model/time';
+import type { Parameters, StageSource } from '@/lib/store/engine';
+import { recordSourceStatus, type SourceStatus } from '@/lib/store/source-status';
+import { statement } from '@/lib/store/statements';
+import type { Store } from '@/lib/store/store';
+import type { BatchReport } from '@/lib/sync/batch';
+import { fold } from '@/lib/sync/fold';
+import type { SyncSettings } from './settings';
+import type { Source } from './source';
+import { SOURCE_TABLES, type TableName } from './source-tables';
+
+export interface SyncOptions {
+  /** With either end, the sync is a replay of that range, and the next ordinary one goes on where it would have. */
+  from?: Instant;
+  to?: Instant;
+  /** Lists the catalogs even if that was done within the hour. */
+  relist?: boolean;
+  progress?: (message: string) => void;
+  /** Stops the sync before its next batch. */
+  signal?: AbortSignal;
+}
+
+/** Queries on the source whose rows, together, are one staged table. */
+export interface Reading {
+  stage: SystemTable;
+  queries: string[];
+  parameters: Parameters;
+}
+
+export function readingText({ stage, queries }: Reading): string {
+  const columns = Object.keys(SYSTEM_TABLES[stage]).join(', ');
+  return statement('sync/source/select', { columns, relation: `(${queries.join(' UNION ALL ')})` }).text;
+}
+
+/** One pass over one source: what it has folded, and what it has learnt of each table. */
+export class Pass {
+  readonly batches: BatchReport[] = [];
+  readonly failures: unknown[] = [];
+  private readonly unsaved = new Map<TableName, SourceStatus>();
+
+  constructor(
+    private readonly store: Store,
+    readonly source: Source,
+    readonly settings: SyncSettings,
+    readonly options: SyncOptions,
+    private readonly earlier: readonly SourceStatus[],
+  ) {}
+
+  /** The parameters of `@is_kept`, and the catalogs included. */
+  get filters(): Parameters {
+    const { included, excluded, storeSchema } = this.settings;
+    return { included: included.join('/'), excluded: excluded.join('/'), store_schema: storeSchema ?? '' };
+  }
+
+  /** As it stood before this pass. */
+  statusOf(table: TableName): SourceStatus | undefined {
+    return this.earlier.find(({ source }) => source === this.source.nameOf(table));
+  }
+
+  /** A query for each of the tables that can be read. The others are gaps, or if required, a failure. */
+  async probe(tables: TableName[]): Promise<Map<TableName, string>> {
+    const outcomes = await Promise.allSettled(tables.map((table) => this.source.probe(table)));
+    const readable = new Map<TableName, string>();
+    for (const [at, table] of tables.entries()) {
+      const outcome = outcomes[at];
+      if (outcome.status === 'rejected') {
+        // Without a table that helps to read the others, they would be misread.
+        if (!SOURCE_TABLES[table].cost) throw outcome.reason;
+        this.fail([table], outcome.reason);
+      } else if (!(outcome.value instanceof Problem)) readable.set(table, outcome.value);
+      else if (SOURCE_TABLES[table].required) this.fail([table], outcome.value);
+      else if (SOURCE_TABLES[table].cost) this.noteGap(table, outcome.value.message);
+    }
+    return readable;
+  }
+
+  /** Rows stay in the engine where it is also the store's, and otherwise stream across. */
+  async fold(readings: Reading[]): Promise<void> {
+    this.options.signal?.throwIfAborted();
+    const { engine } = this.source;
+    const staged = readings.map((reading): [SystemTable, StageSource] => {
+      const { stage, parameters } = reading;
+      const query = { name: `sync/source: ${stage}`, text: readingText(reading) };
+      return [
+        stage,
+        engine === this.store.engine
+          ? { statement: query, parameters }
+          : { rows: engine.rows(query, parameters) },
+      ];
+    });
+    const batch = { systemTables: Object.fromEntries(staged), live: true };
+    this.batches.push(await this.store.write((transaction) => fold(transaction, batch)));
+  }
+
+  noteRead(tables: Iterable<TableName>, until: Instant | null): void {
+    for (const table of tables) this.note(table, 'ok', null, until);
+  }
+
+  noteGap(table: TableName, message: string): void {
+    this.note(table, 'missing', message, null);
+  }
+
+  fail(tables: Iterable<TableName>, error: unknown): void {
+    if (this.options.signal?.aborted) throw error;
+    this.failures.push(error);
+    for (const table of tables) this.note(table, 'failing', messageOf(error), null);
+  }
+
+  async saveNotes(): Promise<void> {
+    const statuses = [...this.unsaved.values()];
+    this.unsaved.clear();
+    if (statuses.length > 0) await recordSourceStatus(this.store.engine, statuses);
+  }
+
+  private note(
+    table: TableName,
+    state: SourceStatus['state'],
+    message: string | null,
+    until: Instant | null,
+  ): void {
+    const source = this.source.nameOf(table);
+    this.unsaved.set(table, { source, state, message, checked_at: Date.now(), read_until: until });
+  }
+}

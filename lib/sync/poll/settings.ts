@@ -1,0 +1,69 @@
+import { z } from 'zod';
+import { foldCase, splitParts } from '@/lib/model/names';
+import { DAY, HOUR } from '@/lib/model/time';
+import { type Environment, parseEnvironment, storeSchema } from '@/lib/store/databricks/settings';
+
+/** One metastore's system tables: a catalog laid out like `system`, or one schema that holds views of them all. */
+export interface SourceCatalog {
+  catalog: string;
+  schema?: string;
+}
+
+export interface SyncSettings {
+  /** The first is the home metastore's. */
+  sources: SourceCatalog[];
+  /** How far back the first sync reads, in milliseconds. */
+  lookBack: number;
+  /** How much of what was read last time is read again, in milliseconds. */
+  overlap: number;
+  /** Case-folded catalogs. None included means all. */
+  included: string[];
+  excluded: string[];
+  /** Case-folded `catalog.schema`, where the store is on the warehouse: Headwater's own work is no lineage. */
+  storeSchema: string | undefined;
+}
+
+/** Names separated by commas, each as its parts. */
+function nameList(maxParts: number, error: string): z.ZodType<string[][], string> {
+  const part = z.string().regex(/^[^\s./*]+$/, error);
+  return z
+    .string()
+    .transform((text) =>
+      text.split(',').flatMap((name) => (name.trim() ? [splitParts(foldCase(name.trim()))] : [])),
+    )
+    .pipe(z.array(z.array(part, error).max(maxParts, error)).min(1, error));
+}
+
+function between(low: number, high: number): z.ZodType<number> {
+  const error = `must be a number from ${low} to ${high}`;
+  return z.coerce.number(error).min(low, error).max(high, error);
+}
+
+const catalogs = nameList(1, 'must be whole catalog names, separated by commas').transform((names) =>
+  names.flat(),
+);
+
+const variables = z.object({
+  HEADWATER_SOURCE_CATALOGS: nameList(
+    2,
+    'must be catalog or catalog.schema names, separated by commas',
+  ).prefault('system'),
+  HEADWATER_LOOKBACK_DAYS: between(1, 3650).default(395),
+  HEADWATER_OVERLAP_HOURS: between(1, 720).default(2),
+  HEADWATER_INCLUDE_CATALOGS: catalogs.default([]),
+  HEADWATER_EXCLUDE_CATALOGS: catalogs.optional(),
+  HEADWATER_SCHEMA: storeSchema.optional(),
+});
+
+export function syncSettings(env: Environment): SyncSettings {
+  const set = parseEnvironment(variables, env);
+  const { HEADWATER_SCHEMA: store, HEADWATER_INCLUDE_CATALOGS: included } = set;
+  return {
+    sources: set.HEADWATER_SOURCE_CATALOGS.map(([catalog, schema]) => ({ catalog, schema })),
+    lookBack: Math.round(set.HEADWATER_LOOKBACK_DAYS * DAY),
+    overlap: Math.round(set.HEADWATER_OVERLAP_HOURS * HOUR),
+    included,
+    excluded: set.HEADWATER_EXCLUDE_CATALOGS ?? (included.includes('system') ? [] : ['system']),
+    storeSchema: store && foldCase(`${store.catalog}.${store.name}`),
+  };
+}

@@ -1,0 +1,104 @@
+/** The tables that a sync reads, by their names in Databricks. */
+import { type Columns, SYSTEM_TABLES } from '@/lib/model/system-tables';
+
+export interface SourceTable {
+  /** Its schema in the `system` catalog. */
+  schema: string;
+  /** What is read of it. A column that it lacks is read as null. */
+  columns: Columns;
+  /** The columns that it is of no use without. */
+  needs: string[];
+  /** Ends the sentence "It cannot be read, so…". A table without this only helps to read others. */
+  cost?: string;
+  required?: true;
+}
+
+/** A listing's own columns, without those that say whose it is and when it was taken. */
+function listed(columns: Columns): Columns {
+  const added = ['metastore_id', 'listed_at', 'complete'];
+  return Object.fromEntries(Object.entries(columns).filter(([name]) => !added.includes(name)));
+}
+
+const LINEAGE_NEEDS = ['event_time', 'source_table_full_name', 'target_table_full_name'];
+const LINEAGE = {
+  schema: 'access',
+  columns: SYSTEM_TABLES.lineage,
+  cost: 'no new lineage comes in',
+  required: true,
+} as const;
+const TABLE_NAME = ['table_catalog', 'table_schema', 'table_name'];
+const TAG_NAME = ['catalog_name', 'schema_name', 'table_name', 'tag_name'];
+
+const TABLES = {
+  table_lineage: { ...LINEAGE, needs: LINEAGE_NEEDS },
+  column_lineage: { ...LINEAGE, needs: [...LINEAGE_NEEDS, 'source_column_name', 'target_column_name'] },
+  history: {
+    schema: 'query',
+    columns: { ...SYSTEM_TABLES.query_history, end_time: 'timestamp' },
+    needs: ['statement_id', 'statement_type', 'start_time'],
+    cost: 'a table that is replaced keeps its old sources',
+  },
+  job_run_timeline: {
+    schema: 'lakeflow',
+    columns: SYSTEM_TABLES.job_runs,
+    needs: ['job_id', 'run_id', 'period_start_time', 'period_end_time'],
+    cost: 'job runs have no outcome',
+  },
+  pipeline_update_timeline: {
+    schema: 'lakeflow',
+    columns: SYSTEM_TABLES.pipeline_updates,
+    needs: ['pipeline_id', 'update_id', 'period_start_time', 'period_end_time'],
+    cost: 'pipeline updates have no outcome, and a full refresh ends no lineage',
+  },
+  jobs: { schema: 'lakeflow', columns: SYSTEM_TABLES.jobs, needs: ['job_id'], cost: 'jobs have no names' },
+  pipelines: {
+    schema: 'lakeflow',
+    columns: SYSTEM_TABLES.pipelines,
+    needs: ['pipeline_id'],
+    cost: 'pipelines have no names',
+  },
+  workspaces_latest: {
+    schema: 'access',
+    columns: SYSTEM_TABLES.workspaces,
+    needs: ['workspace_id'],
+    cost: 'workspaces have no names or links',
+  },
+  tables: {
+    schema: 'information_schema',
+    columns: listed(SYSTEM_TABLES.tables),
+    needs: TABLE_NAME,
+    cost: 'owners, columns without lineage, tags and dropped tables are unknown',
+  },
+  columns: {
+    schema: 'information_schema',
+    columns: listed(SYSTEM_TABLES.columns),
+    needs: [...TABLE_NAME, 'column_name'],
+    cost: 'types, and columns without lineage, are unknown',
+  },
+  table_tags: {
+    schema: 'information_schema',
+    columns: listed(SYSTEM_TABLES.table_tags),
+    needs: TAG_NAME,
+    cost: 'the tags of tables are unknown',
+  },
+  column_tags: {
+    schema: 'information_schema',
+    columns: listed(SYSTEM_TABLES.column_tags),
+    needs: [...TAG_NAME, 'column_name'],
+    cost: 'the tags of columns are unknown',
+  },
+  catalogs: {
+    schema: 'information_schema',
+    columns: { catalog_name: 'string', catalog_owner: 'string' },
+    needs: ['catalog_name'],
+  },
+  catalog_privileges: {
+    schema: 'information_schema',
+    columns: { catalog_name: 'string', grantee: 'string', privilege_type: 'string' },
+    needs: ['catalog_name'],
+  },
+  metastores: { schema: 'information_schema', columns: { metastore_id: 'string' }, needs: ['metastore_id'] },
+} satisfies Record<string, SourceTable>;
+
+export type TableName = keyof typeof TABLES;
+export const SOURCE_TABLES: Record<TableName, SourceTable> = TABLES;

@@ -1,0 +1,102 @@
+import { z } from 'zod';
+import { messageOf, Problem } from '@/lib/model/errors';
+import { foldCase, quoteIdentifier } from '@/lib/model/names';
+import { typedColumns } from '@/lib/store/databricks/typed-columns';
+import type { Engine, Parameters, Statement } from '@/lib/store/engine';
+import { queryAll } from '@/lib/store/query';
+import { statement, statements } from '@/lib/store/statements';
+import type { SourceCatalog } from './settings';
+import { SOURCE_TABLES, type TableName } from './source-tables';
+
+/** Unity Catalog reports what one may not see as denied or as not found. The last is DuckDB's wording. */
+const REFUSED =
+  /INSUFFICIENT_PERMISSIONS|PERMISSION_DENIED|(TABLE_OR_VIEW|SCHEMA|CATALOG)_NOT_FOUND|NO_SUCH_CATALOG|does not exist/;
+
+const described = z.union([
+  z.object({ col_name: z.string(), data_type: z.string() }).transform((row) => [row.col_name, row.data_type]),
+  z
+    .object({ column_name: z.string(), column_type: z.string() })
+    .transform((row) => [row.column_name, row.column_type]),
+]);
+
+export function isTooMuchData(error: unknown): boolean {
+  return /returned too much data/i.test(messageOf(error));
+}
+
+/** One metastore's system tables, as the sync identity finds them. */
+export class Source {
+  private knownIdentity: Promise<string> | undefined;
+
+  constructor(
+    readonly engine: Engine,
+    private readonly place: SourceCatalog,
+  ) {}
+
+  /** The name under which the table's status is kept and shown. */
+  nameOf(table: TableName): string {
+    return this.partsOf(table).join('.');
+  }
+
+  /** The one column, `name`, of a small result. */
+  names(query: Statement, parameters: Parameters = {}): Promise<string[]> {
+    return queryAll(
+      this.engine,
+      query,
+      parameters,
+      z.object({ name: z.string() }).transform((row) => row.name),
+    );
+  }
+
+  /** The sync identity, as a GRANT names it. */
+  identity(): Promise<string> {
+    this.knownIdentity ??= this.names(statement('sync/source/identity')).then(([name]) =>
+      quoteIdentifier(name),
+    );
+    return this.knownIdentity;
+  }
+
+  /** A query that gives the table's columns whichever of them it has, or else why it cannot be read. */
+  async probe(table: TableName): Promise<string | Problem> {
+    const { columns, needs, cost } = SOURCE_TABLES[table];
+    const relation = this.partsOf(table).map(quoteIdentifier).join('.');
+    const [read, describe] = statements('sync/source/probe', { table: relation });
+    try {
+      await this.engine.run(read);
+    } catch (error) {
+      if (error instanceof Problem || !REFUSED.test(messageOf(error))) throw error;
+      const fix = `If it exists, an admin can allow it with: ${await this.grantsFor(table)}`;
+      return new Problem('missing_grant', `${this.nameOf(table)} cannot be read, so ${cost}. ${fix}`);
+    }
+
+    const found = await queryAll(this.engine, describe, {}, described);
+    const types = new Map(found.map(([name, type]) => [foldCase(name), type]));
+    const lacking = needs.filter((name) => !types.has(name));
+    if (lacking.length > 0) {
+      return new Problem(
+        'bad_input',
+        `${this.nameOf(table)} has no column ${lacking.join(' or ')}, so ${cost}.`,
+      );
+    }
+
+    const selected = typedColumns(columns, (name, wanted) => {
+      const type = types.get(name);
+      if (type === undefined) return 'NULL';
+      return wanted === 'json' && !/^(string|varchar)$/i.test(type) ? `to_json(${name})` : name;
+    });
+    const day = `CAST(${types.has('event_date') ? 'event_date' : 'event_time'} AS DATE) AS event_date`;
+    const list = 'event_time' in columns ? `${selected}, ${day}` : selected;
+    return statement('sync/source/select', { columns: list, relation }).text;
+  }
+
+  private partsOf(table: TableName): string[] {
+    return [this.place.catalog, this.place.schema ?? SOURCE_TABLES[table].schema, table];
+  }
+
+  private async grantsFor(table: TableName): Promise<string> {
+    const identity = await this.identity();
+    const parts = this.partsOf(table).map(quoteIdentifier);
+    return ['USE CATALOG ON CATALOG', 'USE SCHEMA ON SCHEMA', 'SELECT ON TABLE']
+      .map((privilege, at) => `GRANT ${privilege} ${parts.slice(0, at + 1).join('.')} TO ${identity};`)
+      .join(' ');
+  }
+}

@@ -1,0 +1,2 @@
+-- The metastore that a listing describes.
+SELECT DISTINCT metastore_id AS name FROM (@source) source_rows WHERE metastore_id IS NOT NULL;

@@ -1,0 +1,2 @@
+-- Chosen columns of a table or of a bracketed query.
+SELECT @columns FROM @relation chosen;
