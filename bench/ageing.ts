@@ -6,6 +6,7 @@ import { select, withDuckDb } from './duckdb';
 import { DAY_ZERO } from './generate/lakehouse';
 
 const DAYS = 400;
+const DAYS_A_STEP = 10;
 const WRITES_A_DAY = 100_000;
 
 /**
@@ -20,15 +21,15 @@ const LATEST_WRITES = `
     QUALIFY row_number() OVER (PARTITION BY scope_id ORDER BY last_seen DESC) = 1
   ) WHERE last_seen < ${DAY_ZERO - (DAYS + 1) * DAY}`;
 
-const ONE_DAY = `
+const nextWrites = (start: number, writesADay: number): string => `
   CREATE OR REPLACE TEMP TABLE written AS
   SELECT latest.*, new_id, time, turn % 5 = 0 AS replacing FROM (
-    SELECT turn, uuid()::VARCHAR AS new_id, $start + turn * ${DAY} // $writes AS time,
-      hash($start + turn) % (SELECT count(*) FROM latest) AS place
-    FROM range($writes) AS each(turn)
+    SELECT turn, uuid()::VARCHAR AS new_id, ${start} + turn * ${DAY} // ${writesADay} AS time,
+      hash(time) % (SELECT count(*) FROM latest) AS place
+    FROM range(${writesADay * DAYS_A_STEP}) AS each(turn)
   ) JOIN latest USING (place) ORDER BY turn`;
 
-const APPEND_DAY = `
+const APPEND = `
   INSERT INTO write_log BY NAME
   SELECT * EXCLUDE (place, new_id, time, replacing) REPLACE (
     replace(write_key, statement_id, new_id) AS write_key, new_id AS statement_id, time AS first_seen, time AS last_seen,
@@ -44,15 +45,11 @@ export async function age(data: string, scale: number): Promise<{ writes: number
   const file = storeFile(data);
   const [{ writes }] = await withDuckDb(file, async (db) => {
     await db.run(LATEST_WRITES);
-    await db.run('BEGIN');
-    for (let day = -DAYS; day < 0; day++) {
-      await db.run(ONE_DAY, {
-        start: BigInt(DAY_ZERO + day * DAY),
-        writes: BigInt(Math.round(WRITES_A_DAY * scale)),
-      });
-      await db.run(APPEND_DAY);
+    for (let day = -DAYS; day < 0; day += DAYS_A_STEP) {
+      await db.run(nextWrites(DAY_ZERO + day * DAY, Math.round(WRITES_A_DAY * scale)));
+      await db.run(APPEND);
     }
-    await db.run('COMMIT; CHECKPOINT');
+    await db.run('CHECKPOINT');
     return select(db, 'SELECT count(*) AS writes FROM write_log', z.object({ writes: z.coerce.number() }));
   });
   return { writes, bytes: (await stat(file)).size };
