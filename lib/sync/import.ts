@@ -1,16 +1,17 @@
 import { z } from 'zod';
-import { messageOf, Problem } from '@/lib/model/errors';
+import { Problem } from '@/lib/model/errors';
 import { noFacts, type Facts } from '@/lib/model/facts';
 import type { Instant } from '@/lib/model/time';
 import { declaration } from '@/lib/sources/declared/edges';
 import { MAX_RECORD } from '@/lib/sources/files/text';
-import { inFile, listFiles } from '@/lib/sources/files/walk';
+import { inFile, listFiles, outside } from '@/lib/sources/files/walk';
 import { FileReader } from '@/lib/store/duckdb/file-reader';
 import type { Store, Transaction } from '@/lib/store/store';
+import type { BatchReport } from './batch';
 import { takeEvents } from './events';
 import { fold } from './fold';
 import { readFile, type ReadFile } from './import-file';
-import { exportedTables } from './import-tables';
+import { exportedTables, type ImportTime } from './import-tables';
 
 /** A smaller file is read too quickly to be worth a line of progress. */
 const NOTABLE_BYTES = 16 * 1024 * 1024;
@@ -36,6 +37,11 @@ export interface ImportOptions {
   /** When listings were taken and declarations made. */
   asOf?: Instant;
   progress?: (message: string) => void;
+  /**
+   * For uploaded files: the real path of the folder that stands for the root of the sender's disk. It is left
+   * out of every path that is shown, and of the path by which a declared file is known.
+   */
+  under?: string;
 }
 
 type FileReport = Pick<ImportReport, 'files' | 'skipped'>;
@@ -68,7 +74,7 @@ async function factsOf(transaction: Transaction, read: ReadFile[], at: Instant):
   // The batch's version lets an edited file replace what it said under the same date.
   const declarations = read.flatMap((one) =>
     one.format === 'declared_edges'
-      ? [declaration(one.input.realPath, one.records, at, transaction.version)]
+      ? [declaration(one.input.identity, one.records, at, transaction.version)]
       : [],
   );
   return {
@@ -79,13 +85,36 @@ async function factsOf(transaction: Transaction, read: ReadFile[], at: Instant):
   };
 }
 
+async function storeFiles(
+  store: Store,
+  reader: FileReader,
+  read: ReadFile[],
+  time: ImportTime,
+): Promise<BatchReport> {
+  const exported = read.flatMap((one) => (one.format === 'export' ? [one.file] : []));
+  try {
+    return await store.write(async (transaction) =>
+      fold(transaction, {
+        facts: await factsOf(transaction, read, time.asOf ?? time.now),
+        systemTables: await exportedTables(transaction, exported, time),
+      }),
+    );
+  } catch (error) {
+    // DuckDB does not always say which file has a damaged page.
+    if (!(error instanceof Problem)) {
+      for (const file of exported) await inFile(file.input.path, () => reader.scan(file));
+    }
+    throw error;
+  }
+}
+
 /** Imports the files at and under the paths as one batch: all of them, or nothing. */
 export async function importPaths(
   store: Store,
   paths: string[],
-  { asOf, progress }: ImportOptions = {},
+  { asOf, progress, under = '' }: ImportOptions = {},
 ): Promise<ImportReport> {
-  const inputs = await listFiles(paths);
+  const inputs = await listFiles(paths, under);
   const now = Date.now();
   return FileReader.use(MAX_RECORD, async (reader) => {
     progress?.(`Reading ${inputs.length} ${inputs.length === 1 ? 'file' : 'files'}`);
@@ -95,23 +124,11 @@ export async function importPaths(
       read.push(await inFile(input.path, () => readFile(reader, input, asOf ?? now)));
     }
     const report = reportOn(read);
-    requireSomething(paths, report);
-
+    requireSomething(
+      paths.map((path) => outside(under, path)),
+      report,
+    );
     progress?.('Storing');
-    const exported = read.flatMap((one) => (one.format === 'export' ? [one.file] : []));
-    try {
-      const counts = await store.write(async (transaction) =>
-        fold(transaction, {
-          facts: await factsOf(transaction, read, asOf ?? now),
-          systemTables: await exportedTables(transaction, exported, { asOf, now }),
-        }),
-      );
-      return { ...report, ...counts };
-    } catch (error) {
-      // Most columns of a Parquet file are first read here.
-      const damaged = exported.find(({ path }) => messageOf(error).includes(path));
-      if (error instanceof Problem || !damaged) throw error;
-      throw new Problem('bad_input', `${damaged.input.path}: it is damaged (${messageOf(error)}).`);
-    }
+    return { ...report, ...(await storeFiles(store, reader, read, { asOf, now })) };
   });
 }

@@ -5,7 +5,7 @@ import { MAX_RECORD, textOf, type TextFile } from './text';
 
 const DELIMITERS = [',', ';', '\t', '|'];
 const LINE_ENDS = ['\r\n', '\n', '\r'];
-const MAX_HEADER_LINE = 20;
+export const MAX_HEADER_LINE = 20;
 
 /** Spark writes a quote inside a value as `\"`. In standard CSV, only a quote or the cell's end follows that. */
 const SPARK_ESCAPE = /\\"[^",;|\t\r\n]/;
@@ -27,18 +27,24 @@ export interface CsvRow {
   cells: string[];
 }
 
-/** Every way to read one of the first lines as a header, the earliest and widest first. */
-export function possibleLayouts(start: string): CsvLayout[] {
+/** Every way to read one of the first lines as two or more headings, the earliest and widest first. */
+export function* possibleLayouts(start: string): Generator<CsvLayout> {
   const escape = SPARK_ESCAPE.test(start) ? '\\' : '"';
-  const padded = PADDED_QUOTE.test(start);
-  return start.split(/\r\n|\n|\r/, MAX_HEADER_LINE).flatMap((line, index) =>
-    DELIMITERS.map((delimiter): CsvLayout => {
-      const [header = []] = parseText(line, { delimiter, trim: true, skip_records_with_error: true });
-      return { header, headerLine: index + 1, delimiter, escape, regular: index === 0 && !padded };
-    })
-      .filter(({ header }) => header.length > 0)
-      .sort((one, other) => other.header.length - one.header.length),
-  );
+  const irregular = PADDED_QUOTE.test(start) || start.includes('\0');
+  for (const [index, line] of start.split(/\r\n|\n|\r/, MAX_HEADER_LINE).entries()) {
+    const place = { headerLine: index + 1, escape, regular: index === 0 && !irregular } as const;
+    yield* DELIMITERS.map((delimiter) => ({ ...place, delimiter, header: cellsOf(line, delimiter) }))
+      .filter(({ header }) => header.filter(Boolean).length > 1)
+      .sort((one, other) => other.header.length - one.header.length);
+  }
+}
+
+function cellsOf(line: string, delimiter: string): string[] {
+  try {
+    return parseText(line, { delimiter, trim: true })[0] ?? [];
+  } catch {
+    return [];
+  }
 }
 
 async function* withoutLines(count: number, text: AsyncIterable<string>): AsyncGenerator<string> {
@@ -54,7 +60,7 @@ async function* withoutLines(count: number, text: AsyncIterable<string>): AsyncG
   }
 }
 
-/** The rows under the header. Empty rows, comments and repeats of the header are left out. */
+/** The rows under the header. Empty rows, comments, code fences and repeats of the header are left out. */
 export async function* csvRows(file: TextFile, layout: CsvLayout): AsyncGenerator<CsvRow> {
   const { header, headerLine, delimiter, escape } = layout;
   const width = header.findLastIndex((name) => name !== '') + 1;
@@ -81,8 +87,10 @@ export async function* csvRows(file: TextFile, layout: CsvLayout): AsyncGenerato
       const cells = record.map((cell) => cell.trim());
       if (cells.every((cell) => cell === '') || cells.every((cell, at) => cell === header[at]?.trim()))
         continue;
+      if (cells.join('') === '```') continue;
+      if (cells.some((cell) => cell.includes('\0'))) throw new Error(`line ${line} has a NUL character.`);
       if (cells.length < width || cells.slice(header.length).some((cell) => cell !== '')) {
-        throw new Error(`line ${line} has ${cells.length} cells, but the header has ${width}.`);
+        throw new Error(`the header has ${width} cells, but line ${line} has ${cells.length}.`);
       }
       yield { line, cells: header.map((_, at) => cells[at] ?? '') };
     }

@@ -3,7 +3,7 @@ import { DECLARED_ALIASES } from '@/lib/sources/declared/aliases';
 import { DECLARED_EDGES } from '@/lib/sources/declared/edges';
 import { looksLikeEvent } from '@/lib/sources/openlineage/event';
 import { SYSTEM_TABLE_SIGNATURES } from '@/lib/sources/system-tables/signatures';
-import { possibleLayouts, type CsvLayout } from './csv';
+import { MAX_HEADER_LINE, possibleLayouts, type CsvLayout } from './csv';
 import { jsonRecords } from './json';
 import { matchHeader, type Match } from './signature';
 import { asText, readHead, type TextFile } from './text';
@@ -69,17 +69,19 @@ async function recogniseJson(file: TextFile, start: string): Promise<Content | u
 }
 
 function recogniseCsv(file: TextFile, start: string, name: string): Content {
-  const layouts = possibleLayouts(start);
   const isProse = PROSE_OR_CODE.test(name);
-  const headers = layouts.flatMap((layout) => {
+  let first: string[] | undefined;
+  let faulty: Content | undefined;
+  for (const layout of possibleLayouts(start)) {
+    if (isProse && layout.headerLine > 1) break;
+    first ??= layout.header;
     const match = matchColumns(layout.header);
-    return match && !(isProse && (match.fault || layout.headerLine > 1)) ? [{ layout, match }] : [];
-  });
-  // A title may hold a word that marks a table, but not a row of them.
-  const header = headers.find(({ layout }) => layout.header.filter(Boolean).length > 1);
-  if (header) return { type: 'csv', file, ...header };
-
-  const first = layouts.find((layout) => layout.header.length > 1)?.header;
+    if (match && !match.fault && (!faulty || match.places.size > 0))
+      return { type: 'csv', file, layout, match };
+    // A title may name a column too, so a whole header of a table that is read comes before it.
+    if (match && !isProse) faulty ??= { type: 'csv', file, layout, match };
+  }
+  if (faulty) return faulty;
   if (isProse || !first)
     return { type: 'other', reason: 'it is text, but neither JSON nor CSV with a header' };
   if (name.startsWith('part-') && first.some((cell) => /^\d{4}-\d\d-\d\d|^\w+\.\w+\.\w+$/.test(cell))) {
@@ -112,5 +114,17 @@ export async function recognise(input: InputFile): Promise<Content> {
 async function recogniseText(file: TextFile, start: string, name: string): Promise<Content> {
   if (start.trim() === '') return { type: 'other', reason: 'it is empty, without even a header' };
   const json = /^\s*[[{]/.test(start) ? await recogniseJson(file, start) : undefined;
-  return json ?? recogniseCsv(file, start, name);
+  const content = json ?? recogniseCsv(file, start, name);
+  if (content.type === 'other' && !json && !PROSE_OR_CODE.test(name)) await refuseLateJson(file, start);
+  return content;
+}
+
+/** Records under a comment, or under a first line that was cut, must not pass for unrelated text. */
+async function refuseLateJson(file: TextFile, start: string): Promise<void> {
+  const lines = start.split('\n');
+  const first = lines.slice(0, MAX_HEADER_LINE).findIndex((line) => /^[[{]/.test(line));
+  const content = first > 0 ? await recogniseJson(file, lines.slice(first).join('\n')) : undefined;
+  if (content && content.type !== 'other') {
+    throw new Error(`its records start on line ${first + 1}, and what comes before is not JSON.`);
+  }
 }

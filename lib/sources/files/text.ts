@@ -50,7 +50,9 @@ export function asText({ path, gzip, bytes }: Head): { file: TextFile; start: st
   const encoding = isUtf8(wholeCharacters) ? 'utf-8' : detect(bytes);
   if (encoding === null || /^UTF-32|^ISO-2022/.test(encoding)) return undefined;
   const start = new TextDecoder(encoding).decode(bytes);
-  return start.slice(0, 512).includes('\0') ? undefined : { file: { path, gzip, encoding }, start };
+  // After a readable first line, a NUL is damage to text, which whoever reads the file reports.
+  const isBinary = start.includes('\0') && !/^[\P{Cc}\t]{16,}[\r\n]/u.test(start);
+  return isBinary ? undefined : { file: { path, gzip, encoding }, start };
 }
 
 /** The whole text, a piece at a time, without its byte-order mark. */

@@ -9,6 +9,8 @@ export interface InputFile {
   path: string;
   /** Absolute, with links resolved. */
   realPath: string;
+  /** Its real path on the machine that it came from. */
+  identity: string;
   bytes: number;
   /** Whether the user named this file, and not just a folder above it. */
   named: boolean;
@@ -43,27 +45,33 @@ async function entriesOf(folder: string): Promise<string[]> {
   return names.filter((name) => !LITTER.test(name)).sort();
 }
 
+/** The path as its sender knows it, where the folder `under` stands for the root of their disk. */
+export function outside(under: string, file: string): string {
+  return file.startsWith(under + path.sep) ? file.slice(under.length) : file;
+}
+
 /** Every file at or under the paths, once each, however many paths or links lead to it. */
-export async function listFiles(paths: string[]): Promise<InputFile[]> {
+export async function listFiles(paths: string[], under: string): Promise<InputFile[]> {
   const files = new Map<string, InputFile>();
   const folders = new Set<string>();
 
   async function visit(given: string, named: boolean): Promise<void> {
-    const entry = await inFile(given, () => stat(given));
+    const shown = outside(under, given);
+    const entry = await inFile(shown, () => stat(given));
     if (!entry.isFile() && !entry.isDirectory()) {
       if (named)
-        throw new Problem('bad_input', `${given}: a pipe or device cannot be imported. Save it first.`);
+        throw new Problem('bad_input', `${shown}: a pipe or device cannot be imported. Save it first.`);
       return;
     }
     const realPath = await realpath(given);
     if (entry.isFile()) {
-      if (named || !files.has(realPath))
-        files.set(realPath, { path: given, realPath, bytes: entry.size, named });
+      const file = { path: shown, realPath, identity: outside(under, realPath), bytes: entry.size, named };
+      if (named || !files.has(realPath)) files.set(realPath, file);
       if (files.size > MAX_FILES)
         throw new Problem('too_large', `One import takes ${MAX_FILES} files at most.`);
     } else if (!folders.has(realPath)) {
       folders.add(realPath);
-      for (const name of await inFile(given, () => entriesOf(given)))
+      for (const name of await inFile(shown, () => entriesOf(given)))
         await visit(path.join(given, name), false);
     }
   }

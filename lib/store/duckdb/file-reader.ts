@@ -62,6 +62,10 @@ function faultOf(error: unknown): Error {
   return new Error(message.replace(/ in file ".*?",/, '').trim(), { cause: error });
 }
 
+function damagedParquet(error: unknown): never {
+  throw new Error(`it is damaged Parquet, or cut short (${messageOf(error)}).`, { cause: error });
+}
+
 /**
  * Checks exported files on a DuckDB of its own, before the store is held. Text is parsed once, into Parquet in
  * a scratch folder, because the store scans each table several times.
@@ -105,11 +109,7 @@ export class FileReader {
 
   /** Each column's type, by its name. */
   async parquetColumns(file: string): Promise<Map<string, string>> {
-    const columns = await this.query(`DESCRIBE FROM ${readParquet([file])}`, described).catch(
-      (error: unknown) => {
-        throw new Error(`it is damaged Parquet, or cut short (${messageOf(error)}).`, { cause: error });
-      },
-    );
+    const columns = await this.query(`DESCRIBE FROM ${readParquet([file])}`, described).catch(damagedParquet);
     return new Map(columns.map((column) => [column.column_name, column.column_type]));
   }
 
@@ -122,7 +122,8 @@ export class FileReader {
 
   async checkParquet(table: FileTable, file: string): Promise<CheckedFile> {
     const selection = nativeSelection(table);
-    const inPlace = selection && (await this.summarise(table, { path: file, selection }));
+    const inPlace =
+      selection && (await this.summarise(table, { path: file, selection }).catch(damagedParquet));
     return inPlace?.doubtful === 0 ? inPlace : this.copy(table, readParquet([file]), false);
   }
 
@@ -146,16 +147,22 @@ export class FileReader {
     return this.copy(table, from, true);
   }
 
+  /** Decodes every value that the store would. `checkParquet` reads only a few columns, to be quick. */
+  async scan(file: SelectedFile): Promise<void> {
+    const sql = `SELECT max(hash(COLUMNS(*))) FROM (${unionQuery([file])})`;
+    await this.query(sql, z.unknown()).catch(damagedParquet);
+  }
+
   private jsonOptions(source: TextSource): string {
     return `${sourceOptions(source)}, format = 'auto', maximum_object_size = ${this.maxRecord}`;
   }
 
   private async copy(table: FileTable, from: string, trim: boolean): Promise<CheckedFile> {
     const copy = this.scratchFile();
-    await this.query(
-      `COPY (${parsingQuery(table, from, trim)}) TO ${literal(copy)} (FORMAT parquet)`,
-      z.unknown(),
-    );
+    const sql = `COPY (${parsingQuery(table, from, trim)}) TO ${literal(copy)} (FORMAT parquet)`;
+    // The optimizer spends a third of a second a file on these expressions, and makes them no faster.
+    await this.connection.run('PRAGMA disable_optimizer');
+    await this.query(sql, z.unknown()).finally(() => this.connection.run('PRAGMA enable_optimizer'));
     return this.summarise(table, { path: copy, selection: copiedSelection(table.table) });
   }
 

@@ -1,5 +1,6 @@
 /** DuckDB queries that give the rows of an exported file the shape of `SYSTEM_TABLES`. */
 import { SYSTEM_TABLES, type Columns, type ColumnType, type SystemTable } from '@/lib/model/system-tables';
+import { DUCKDB_TYPES } from './dialect';
 
 /** Where a file keeps one of the table's columns. */
 export type FileColumn = { heading: string } & ({ field: string; type: string } | { constant: string });
@@ -14,14 +15,6 @@ export interface FileTable {
 
 /** SQL for each column of the table. */
 export type Selection = Record<string, string>;
-
-const SQL_TYPES: Record<ColumnType, string> = {
-  string: 'VARCHAR',
-  json: 'VARCHAR',
-  timestamp: 'TIMESTAMP',
-  bigint: 'BIGINT',
-  boolean: 'BOOLEAN',
-};
 
 /** DuckDB's types that need no parsing, and so cannot hold a bad value. */
 const NATIVE_TYPES: Record<ColumnType, RegExp> = {
@@ -74,14 +67,12 @@ function nativeValue(column: FileColumn, type: ColumnType): string {
   if (type === 'string') return `CASE WHEN ${value}::VARCHAR NOT IN ('', 'null') THEN ${value}::VARCHAR END`;
   // A cast would give the clock time of the session's zone.
   const zoned = 'type' in column && column.type === 'TIMESTAMP WITH TIME ZONE';
-  return zoned ? `make_timestamp(epoch_us(${value}))` : `${value}::${SQL_TYPES[type]}`;
+  return zoned ? `make_timestamp(epoch_us(${value}))` : `${value}::${DUCKDB_TYPES[type]}`;
 }
 
 function parsedValue(value: string, heading: string, name: string, type: ColumnType): string {
-  const present = `present(${value})`;
-  if (type === 'string')
-    return name.endsWith('_id') ? `text_to_id(${literal(heading)}, ${present})` : present;
-  return `text_to_${type}(${literal(heading)}, ${present})`;
+  if (type !== 'string') return `text_to_${type}(${literal(heading)}, ${value})`;
+  return name.endsWith('_id') ? `text_to_id(${literal(heading)}, ${value})` : value;
 }
 
 /** Joins or splits names as the table needs them, and fills in the columns that the file lacks. */
@@ -97,7 +88,7 @@ function shaped(table: SystemTable, values: ReadonlyMap<string, string>): Select
   };
   const selection: Selection = {};
   for (const [name, type] of Object.entries(columnsOf(table))) {
-    selection[name] = values.get(name) ?? fromOthers(name) ?? `NULL::${SQL_TYPES[type]}`;
+    selection[name] = values.get(name) ?? fromOthers(name) ?? `NULL::${DUCKDB_TYPES[type]}`;
   }
   if (values.has('entity_metadata')) {
     const noTarget = `coalesce(${selection.target_table_full_name}, ${selection.target_path}) IS NULL`;
@@ -123,34 +114,35 @@ export function copiedSelection(table: SystemTable): Selection {
 
 /** Parses and checks every value, with the macros of `sql/sync/import/text-macros.sql`. Leaves out empty rows. */
 export function parsingQuery({ table, columns, required }: FileTable, from: string, trim: boolean): string {
-  const raw: Selection = {};
+  // A macro repeats its argument, so each step is a subquery: nested, they take far longer to plan.
+  const [read, present]: Selection[] = [{}, {}];
   const values = new Map<string, string>();
-  const filled: string[] = [];
+  const cells: string[] = [];
   const repeatsHeader: string[] = [];
   for (const [name, column] of columns) {
     const type = typeOf(table, name);
-    const value = `raw.${identifier(name)}`;
+    const value = `step.${identifier(name)}`;
     const text = `${sqlOf(column)}::VARCHAR`;
     const typed = type !== 'string' && isNative(column, type);
-    raw[name] = typed ? nativeValue(column, type) : trim ? `trim(${text})` : text;
+    read[name] = typed ? nativeValue(column, type) : trim ? `trimmed(${text})` : text;
+    present[name] = typed ? value : `present(${value})`;
     values.set(name, typed ? value : parsedValue(value, column.heading, name, type));
-    if ('field' in column) {
-      filled.push(`nullif(${value}::VARCHAR, '')`);
-      if (!typed) repeatsHeader.push(`${value} IS NOT DISTINCT FROM ${literal(column.heading.trim())}`);
-    }
+    if (!('field' in column)) continue;
+    cells.push(`${value}::VARCHAR`);
+    if (!typed) repeatsHeader.push(`${value} IS NOT DISTINCT FROM ${literal(column.heading.trim())}`);
   }
 
   const selection = shaped(table, values);
-  const rowText = `left(concat_ws(', ', ${filled.join(', ')}), 300)`;
   for (const name of required) {
-    const heading = columns.get(name)?.heading ?? name;
+    const fault = literal(`${columns.get(name)?.heading ?? name} has no value in the row: `);
     selection[name] =
-      `coalesce(${selection[name]}, error(${literal(`${heading} has no value in the row: `)} || ${rowText}))`;
+      `coalesce(${selection[name]}, error(${fault} || left(concat_ws(', ', ${cells.join()}), 300)))`;
   }
   // The first heading of a repeated header may carry a byte-order mark.
   const isHeader = repeatsHeader.length > 1 ? repeatsHeader.slice(-2).join(' AND ') : 'false';
-  return `SELECT ${selectList(selection)} FROM (SELECT ${selectList(raw)} FROM ${from}) raw
-    WHERE coalesce(${filled.join(', ')}) IS NOT NULL AND NOT (${isHeader})`;
+  return `SELECT ${selectList(selection)}
+    FROM (SELECT ${selectList(present)} FROM (SELECT ${selectList(read)} FROM ${from}) step) step
+    WHERE coalesce(${cells.join()}) IS NOT NULL AND NOT (${isHeader})`;
 }
 
 export interface SelectedFile {

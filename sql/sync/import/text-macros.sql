@@ -3,6 +3,14 @@
 CREATE MACRO refuse(heading, value, fault) AS
   error(heading || ' holds ' || to_json(left(value, 200)) || ', which ' || fault || '.');
 
+-- `trim` decodes the whole value, which would be most of the time that a file takes.
+CREATE MACRO trimmed(value) AS CASE
+  WHEN prefix(value, ' ') OR prefix(value, chr(9)) OR prefix(value, chr(160))
+    OR suffix(value, ' ') OR suffix(value, chr(9)) OR suffix(value, chr(160))
+    THEN trim(value, ' ' || chr(9) || chr(160))
+  ELSE value
+END;
+
 CREATE MACRO present(value) AS CASE WHEN value IN ('', 'null', 'NULL', 'Null', '\N') THEN NULL ELSE value END;
 
 -- A spreadsheet rounds a long id, and a data frame turns one into a float.
