@@ -19,7 +19,7 @@ const WRITE_HOURS = [6, 12];
 const LONG_WRITE = 6 * HOUR;
 
 /** Every time at which anything can change. */
-export const TIMES = DAYS.flatMap((day) => [0, 2, 4, 6, 9, 12, 18, 20, 21].map((hour) => march(day, hour)));
+export const TIMES = DAYS.flatMap((day) => [0, 2, 4, 5, 6, 12, 18, 20, 21].map((hour) => march(day, hour)));
 
 const atHours = (...hours: number[]) =>
   fc.constantFrom(...DAYS.flatMap((day) => hours.map((hour) => march(day, hour))));
@@ -74,7 +74,7 @@ const read = fc.record({
 
 const listing = fc.record({
   is: fc.constant('listing'),
-  at: atHours(9, 21),
+  at: atHours(5, 21),
   complete: rarely.map((incomplete) => !incomplete),
   lacks: fc.subarray([...TABLES, ...VIEWS], { maxLength: 3 }),
   recreated: fc.option(fc.record({ table: fc.constantFrom(...TABLES), at: atHours(2) }), { freq: 2 }),

@@ -20,7 +20,10 @@ function locate(history: Happening[], name: string) {
 export const datasetOf = (history: Happening[], name: string) => locate(history, name).dataset;
 
 function replaces(history: Happening[], write: Write): boolean {
-  if (!locate(history, write.target).whole) return false;
+  const { dataset, whole } = locate(history, write.target);
+  const fromItself =
+    write.flows.length > 0 && write.flows.every((flow) => datasetOf(history, flow.source) === dataset);
+  if (!whole || fromItself) return false;
   if (write.is === 'outside run') return write.overwrites;
   if (write.type !== null && write.failed) return false;
   return (
@@ -126,7 +129,8 @@ function yields(claim: Claim, other: Claim): boolean {
 }
 
 const isLoop = (edge: Edge) =>
-  edge.source_dataset === edge.target_dataset && edge.source_column === edge.target_column;
+  edge.source_dataset === edge.target_dataset &&
+  (edge.kind !== 'direct' || edge.source_column === edge.target_column);
 
 function isGone(history: Happening[], dataset: string, at: number): boolean {
   if (![...TABLES, ...VIEWS].includes(dataset)) return false;
@@ -136,15 +140,12 @@ function isGone(history: Happening[], dataset: string, at: number): boolean {
     ...listings.filter(({ complete, lacks }) => complete && lacks.includes(dataset)),
     ...only(history, 'drop').filter(({ table }) => table === dataset),
   ];
-  const readTimes = [
-    ...only(history, 'read').flatMap((read) => (is(read.source) ? [read.at] : [])),
-    ...only(history, 'statement', 'outside run').flatMap((write) =>
-      write.flows.flatMap((flow) => (is(flow.source) ? [write.at + flow.delay] : [])),
-    ),
-  ];
+  const readTimes = only(history, 'read').flatMap((read) => (is(read.source) ? [read.at] : []));
   const otherTimes = [
     ...listings.filter(({ lacks }) => !lacks.includes(dataset)).map((listing) => listing.at),
-    ...writesTo(history, dataset).flatMap((write) => Object.values(spanOf(write))),
+    ...only(history, 'statement', 'outside run')
+      .filter(({ target, flows }) => is(target) || flows.some((flow) => is(flow.source)))
+      .flatMap((write) => Object.values(spanOf(write))),
   ];
   const revived = (since: number) =>
     otherTimes.some((time) => since < time && time <= at) ||

@@ -6,7 +6,7 @@ import { formatName } from '@/lib/model/names';
 import { openDuckDb } from '@/lib/store/duckdb/engine';
 import { allEdges, openHeadwater } from '@/test/support/headwater';
 import { atText, march, showEdge, showNodes } from '@/test/support/notation';
-import { dashboard, job, listedAt, read, run, tables, write } from '@/test/support/system-rows';
+import { columns, dashboard, job, listedAt, read, run, tables, write } from '@/test/support/system-rows';
 import { aliasPiece, BATCHES, dealtTo, deliver, type Piece, schedule } from './delivery';
 import { type NaiveGraph, naiveEdges, naiveTrace } from './naive-walk';
 import { runs, timeout } from './settings';
@@ -64,6 +64,7 @@ function piecesOf({ direct, tableOnly, emptied, gone, shown }: World): Piece[] {
     ...[
       ...direct.map((each) => write(each.at, `${end(each, 0)} -> ${end(each, 1)}`)),
       ...tableOnly.map(({ at, tables }) => write(at, tables.join(' => '), job('2'))),
+      ...TABLES.map((table) => columns(table, ['x', 'y'], listedAt(WRITTEN))),
       ...emptied.map((table) => run('REPLACE', EMPTIED, table)),
       ...shown.map((table, number) => read(WRITTEN, `${table}#x`, dashboard(String(number)))),
       tables(

@@ -57,13 +57,23 @@ export const partialReplacements: Case[] = [
     edgesOn: { 2: [FROM_A, FROM_B], 4: [] },
   },
   {
-    title: 'so does a DROP statement',
+    title: 'a drop and a later write end what was written by the table’s path too',
+    first: [
+      write(march(1), ['raw.a#x -> s3://farm/t#x', 'raw.c#x -> s3://farm/t/day=1#x']),
+      run('DROP', march(3), 'mart.t'),
+    ],
+    second: [write(march(5), FROM_B, { target_path: 's3://farm/t' })],
+    edges: [FROM_B],
+  },
+  {
+    title: 'a DROP statement is such a drop',
     first: [write(march(1), FROM_A), run('DROP', march(3), 'mart.t')],
     second: [write(march(5), FROM_B)],
     edges: [FROM_B],
   },
   {
-    title: 'so does a listing’s creation time, but for the rows of the statement that created the table',
+    title:
+      'a listing’s creation time ends earlier edges, but not those of the statement that created the table',
     first: [write(march(1), FROM_A), write(march(5, 11, 55), FROM_B)],
     third: [tables(['raw.a', 'raw.b']), tables('mart.t', { created: march(5, 12) })],
     edges: [FROM_B],

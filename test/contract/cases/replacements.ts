@@ -64,6 +64,11 @@ export const replacements: Case[] = [
   appends('MERGE', run('MERGE', FIFTH, NEW)),
   appends('a statement of unknown type', write(FIFTH, NEW, statementId('s'))),
   appends('CREATE without sources', run('CREATE', march(4), 'mart.price'), write(FIFTH, NEW)),
+  appends(
+    'a REPLACE from the table itself',
+    run('REPLACE', march(4), 'mart.price#eur -> mart.price#eur'),
+    write(FIFTH, NEW),
+  ),
   appends('a failed REPLACE', statement('REPLACE', 'FAILED')),
   appends('a cancelled REPLACE', statement('REPLACE', 'CANCELED')),
   appends('a streaming table’s refresh', update({})),

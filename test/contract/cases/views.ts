@@ -52,6 +52,20 @@ export const views: Case[] = [
     down: { 'raw.list#eur': ['1 clean.other#eur', '1 mart.offer#eur'] },
   },
   {
+    title: 'count though the write also reads its own target, as a MERGE does',
+    first: [selectFromView('MERGE'), write(march(2), 'mart.offer#eur -> mart.offer#eur')],
+    down: { 'raw.list#eur': ['1 mart.offer#eur'] },
+  },
+  {
+    title: 'count though the process also reads a plain table that was built from them',
+    first: [
+      selectFromView(),
+      write(march(1), 'raw.list#code -> clean.codes#code', job('2')),
+      write(march(2), 'clean.codes#code -> mart.offer#code'),
+    ],
+    down: { 'raw.list#eur': ['1 mart.offer#eur'] },
+  },
+  {
     title: 'keep the edge of a process that also reads the table itself',
     first: [
       selectFromView(),

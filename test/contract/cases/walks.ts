@@ -62,12 +62,12 @@ export const walks: Case[] = [
     },
   },
   {
-    title: 'a column without lineage is not shown as safe',
+    title: 'an empty trace says that nothing is recorded, not that nothing depends on it',
     first: [columns('raw.lonely', ['id'])],
     async check({ trace }) {
       const down = await trace('down', 'raw.lonely#id');
       expect(down.nodes).toEqual([]);
-      expect(gapKinds(down)).toContain('no_lineage');
+      expect(down.summary).toMatch(/^No dependants of .* are recorded/);
     },
   },
   {
