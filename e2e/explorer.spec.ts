@@ -88,8 +88,6 @@ test('the keyboard alone searches, selects, reads evidence and walks the graph',
   await expect(page.getByRole('heading', { name: 'arr', exact: true })).toBeVisible();
   await page.keyboard.press('ControlOrMeta+k');
   await page.keyboard.type(NET);
-  await expect(page.getByRole('option', { name: /^Column net_usd/, selected: true })).toBeVisible();
-  await expect(list).toHaveAttribute('aria-busy', 'false');
   await page.keyboard.press('Enter');
   await expectParameters(page, { node: NET });
 
@@ -123,12 +121,11 @@ test('the column picker switches between a table and its columns', async ({ page
 
 test('detail drops away on zooming out', async ({ page, demo }) => {
   await explore(page, demo, { node: NET });
-  const place = explorer(page)
-    .card('billing.silver.invoice_lines')
-    .getByTitle('billing.silver', { exact: true });
-  await expect(place).toBeVisible();
+  const nameAlone = explorer(page).card('billing.silver.invoice_lines').locator('[data-far-label]');
+  await expect(nameAlone).toHaveText('invoice_lines');
+  await expect(nameAlone).toBeHidden();
   for (let step = 0; step < 3; step++) await page.getByRole('button', { name: 'Zoom out' }).click();
-  await expect(place).toBeHidden();
+  await expect(nameAlone).toBeVisible();
 });
 
 test('an earlier time shows the source of that time, and a frozen link keeps it', async ({ page, cases }) => {

@@ -49,7 +49,14 @@ export function DatasetRows({
 export function Runs({ runs, at }: { runs: Run[]; at: string | null }): ReactNode {
   return (
     <Rows items={runs} empty="No run is on record.">
-      {(run) => <RunRow key={run.id} run={run} at={at} startsOpen={run === runs[0]} />}
+      {(run) => (
+        <RunRow
+          key={run.id}
+          run={run}
+          at={at}
+          startsOpen={run === runs.find(({ reads, writes }) => reads.length + writes.length > 0)}
+        />
+      )}
     </Rows>
   );
 }

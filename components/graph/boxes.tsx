@@ -5,7 +5,7 @@ import { GoneBadge } from '@/components/ui/badge';
 import { KindIcon, kindLabel } from '@/components/ui/kind';
 import { Label, Name } from '@/components/ui/name';
 import { whereabouts } from '@/components/ui/node-row';
-import { counted } from '@/components/wording/counts';
+import { counted, formatCount } from '@/components/wording/counts';
 import { formatName } from '@/lib/model/names';
 import type { Drawing } from './drawing';
 import { BOX_WIDTH, hasRestRow, HEADER_HEIGHT, ROW_HEIGHT } from './plan';
@@ -13,9 +13,24 @@ import { BOX_WIDTH, hasRestRow, HEADER_HEIGHT, ROW_HEIGHT } from './plan';
 /** What makes a button the spot of that name. */
 export type SpotProps = (name: string) => ButtonHTMLAttributes<HTMLButtonElement>;
 
-const BOX = 'absolute rounded-lg bg-raised transition-opacity starting:opacity-0';
+const BOX = 'absolute rounded-lg bg-raised far:ring-3 transition-opacity starting:opacity-0';
 const SPOT = 'flex w-full items-center gap-2 px-2.5 text-left hover:bg-hover aria-pressed:bg-accent-soft';
-const TITLE = 'text-xs leading-4.5 font-semibold far:text-xl far:tracking-tighter';
+const TITLE = 'text-xs leading-4.5 font-semibold';
+
+/** Covers a box from afar, where its own text would be too small to read. */
+function FarLabel({ children }: { children: string }): ReactNode {
+  return (
+    <div
+      aria-hidden
+      data-far-label
+      className="pointer-events-none absolute inset-0 hidden place-items-center rounded-lg bg-raised px-2 far:grid"
+    >
+      <span className="line-clamp-2 text-center font-mono text-[22px] leading-5.75 font-semibold tracking-tighter wrap-anywhere">
+        {children}
+      </span>
+    </div>
+  );
+}
 
 interface CardProps {
   card: Drawing['cards'][number];
@@ -44,50 +59,48 @@ export function CardBox({ card, root, lit, spotProps }: CardProps): ReactNode {
         style={{ height: HEADER_HEIGHT }}
         className={clsx(SPOT, 'rounded-lg', card.columns.length > 0 && 'rounded-b-none')}
       >
-        <span className="far:hidden">
-          <KindIcon kind={card.kind} className={clsx('size-4', isRoot ? 'text-accent' : 'text-muted')} />
-        </span>
+        <KindIcon kind={card.kind} className={clsx('size-4', isRoot ? 'text-accent' : 'text-muted')} />
         <span className="min-w-0 flex-1">
           <Label kind={card.kind} whole={card.name} className={TITLE}>
             {card.label}
           </Label>
-          <Label kind={card.kind} className="text-2xs text-muted far:hidden">
+          <Label kind={card.kind} className="text-2xs text-muted">
             {whereabouts(card)}
           </Label>
         </span>
         {card.gone && <GoneBadge />}
       </button>
-      <div className="far:opacity-0">
-        {card.columns.map((column) => {
-          const name = formatName(card.name, column);
-          const isTraced = isRoot && column === root.column;
-          return (
-            <button
-              key={column}
-              {...spotProps(name)}
-              aria-label={`Column ${column}`}
-              style={{ height: ROW_HEIGHT }}
-              className={clsx(
-                SPOT,
-                'border-t text-xs',
-                (isTraced || lit.has(name)) && 'text-accent',
-                isTraced && 'font-semibold',
-              )}
-            >
-              <span className="mx-1.25 size-1.5 shrink-0 rounded-full bg-current opacity-45" />
-              <Name>{column}</Name>
-            </button>
-          );
-        })}
-        {hasRestRow(card) && (
-          <p
+
+      {card.columns.map((column) => {
+        const name = formatName(card.name, column);
+        const isTraced = isRoot && column === root.column;
+        return (
+          <button
+            key={column}
+            {...spotProps(name)}
+            aria-label={`Column ${column}`}
             style={{ height: ROW_HEIGHT }}
-            className="flex items-center border-t bg-sunken pl-8.5 text-2xs text-muted"
+            className={clsx(
+              SPOT,
+              'border-t text-xs',
+              (isTraced || lit.has(name)) && 'text-accent',
+              isTraced && 'font-semibold',
+            )}
           >
-            {counted(card.other_columns, 'other column')}
-          </p>
-        )}
-      </div>
+            <span className="mx-1.25 size-1.5 shrink-0 rounded-full bg-current opacity-45" />
+            <Name>{column}</Name>
+          </button>
+        );
+      })}
+      {hasRestRow(card) && (
+        <p
+          style={{ height: ROW_HEIGHT }}
+          className="flex items-center border-t bg-sunken pl-8.5 text-2xs text-muted"
+        >
+          {counted(card.other_columns, 'other column')}
+        </p>
+      )}
+      <FarLabel>{card.label}</FarLabel>
     </div>
   );
 }
@@ -102,23 +115,27 @@ export function GroupBox({
   const Icon = group.holds === 'datasets' ? Boxes : LayoutDashboard;
   const members = counted(group.members, group.holds === 'datasets' ? 'dataset' : 'consumer');
   return (
-    <div style={{ left: group.x, top: group.y, width: BOX_WIDTH, height: group.height }} className={BOX}>
+    <div
+      style={{ left: group.x, top: group.y, width: BOX_WIDTH, height: group.height }}
+      className={clsx(BOX, 'ring-line-strong')}
+    >
       <div className="absolute inset-x-2 top-2 -bottom-1.25 rounded-lg bg-raised ring-1 ring-line-strong" />
       <button
         {...spotProps(group.id)}
         aria-label={`Open ${group.label}, ${members}`}
         className={clsx(SPOT, 'group relative h-full rounded-lg bg-raised ring-1 ring-line-strong')}
       >
-        <Icon className="size-4 text-muted far:hidden" />
+        <Icon className="size-4 text-muted" />
         <span className="min-w-0 flex-1">
           <Name className={TITLE}>{group.label}</Name>
-          <span className="block truncate text-2xs text-muted far:hidden">
+          <span className="block truncate text-2xs text-muted">
             {members}
             {group.columns > 0 && ` · ${counted(group.columns, 'column')}`}
           </span>
         </span>
-        <Plus className="text-muted group-hover:text-accent far:hidden" />
+        <Plus className="text-muted group-hover:text-accent" />
       </button>
+      <FarLabel>{`${group.label} (${formatCount(group.members)})`}</FarLabel>
     </div>
   );
 }

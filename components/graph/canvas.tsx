@@ -121,7 +121,7 @@ export function Canvas({ drawing, ...props }: CanvasProps & { drawing: Drawing }
             onPick={pickWire}
             className={litWires.length > 0 ? 'text-wire/50' : 'text-wire'}
           />
-          <Wires wires={litWires} onPick={pickWire} className="text-accent" />
+          <Wires wires={litWires} onPick={pickWire} lit />
           {cards.map((card) => (
             <CardBox key={card.name} card={card} root={root} lit={lit} spotProps={spotProps} />
           ))}

@@ -21,6 +21,8 @@ export interface Wire {
   to: string;
   /** The group at one of its ends. */
   group: string | undefined;
+  /** It joins two boxes but does not run left to right. */
+  aside: boolean;
   path: string;
   arrowhead: string;
 }
@@ -91,6 +93,7 @@ export function draw(picture: Picture, layout: Layout): Drawing {
         from: from.name,
         to: to.name,
         group: [line.target, line.source].find((box) => !columns.has(box)),
+        aside: line.source !== line.target && to.x <= from.x,
         ...route(from, to, lanesOf(line)),
       };
     }),

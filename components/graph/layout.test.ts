@@ -8,7 +8,7 @@ function plan(links: string[][], heights: number[] = []): Plan {
   return {
     root: ids[0],
     boxes: ids.map((id, index) => ({ id, height: heights[index] ?? 46 })),
-    links: links.map(([source, target]) => ({ source, target })),
+    links: links.map(([source, target]) => ({ source, target, columns: 1 })),
   };
 }
 

@@ -25,7 +25,8 @@ export function layOut({ root, boxes, links }: Plan): Layout {
   // Dagre keys plain objects by id, where a name such as `constructor` is not safe.
   const key = (id: string): string => `box ${id}`;
   for (const { id, height } of boxes) graph.setNode(key(id), { width: BOX_WIDTH, height });
-  for (const { source, target } of links) graph.setEdge(key(source), key(target), {});
+  for (const { source, target, columns } of links)
+    graph.setEdge(key(source), key(target), { minlen: columns });
   layout(graph, { useDynamic: false });
 
   const origin = graph.node(key(root));
@@ -52,8 +53,11 @@ export function layOut({ root, boxes, links }: Plan): Layout {
 export function settle(next: Layout, previous: Layout, opened: string): Layout {
   const gap = previous.get(opened);
   if (!gap) return next;
+  const oldColumns = new Set([...previous.values()].map(({ x }) => x));
+  const heightFor = (id: string, { x, y }: Slot): number =>
+    previous.get(id)?.y ?? (oldColumns.has(x) ? gap.y : gap.y + y);
   const wanted = [...next]
-    .map(([id, slot]) => ({ id, slot, y: previous.get(id)?.y ?? gap.y, last: id === opened ? 1 : 0 }))
+    .map(([id, slot]) => ({ id, slot, y: heightFor(id, slot), last: id === opened ? 1 : 0 }))
     .sort((a, b) => a.y - b.y || a.last - b.last || a.slot.y - b.slot.y);
 
   const lowest = new Map<number, Slot>();

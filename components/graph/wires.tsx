@@ -18,6 +18,7 @@ function Stroke({ kind, path }: Pick<Wire, 'kind' | 'path'>): ReactNode {
       fill="none"
       stroke="currentColor"
       strokeWidth={kind === 'table' ? 2 : 1.25}
+      className="far:stroke-3"
       strokeLinecap="round"
       strokeDasharray={DASHES[kind]}
     />
@@ -26,20 +27,24 @@ function Stroke({ kind, path }: Pick<Wire, 'kind' | 'path'>): ReactNode {
 
 interface Props {
   wires: Wire[];
-  className: string;
+  lit?: boolean;
+  className?: string;
   onPick: (wire: Wire) => void;
 }
 
 /** One layer of lines. The side panel offers the same edges to a keyboard or a screen reader. */
-export const Wires = memo(function Wires({ wires, className, onPick }: Props): ReactNode {
+export const Wires = memo(function Wires({ wires, lit, className, onPick }: Props): ReactNode {
   return (
-    <svg aria-hidden className={clsx('absolute size-px overflow-visible', className)}>
+    <svg aria-hidden className={clsx('absolute size-px overflow-visible', lit && 'text-accent', className)}>
       {wires.map((wire) => (
         <g
           key={wire.id}
           data-from={wire.from}
           data-to={wire.to}
-          className="cursor-pointer hover:text-accent"
+          className={clsx(
+            'cursor-pointer hover:text-accent hover:opacity-100',
+            wire.aside && !lit && 'opacity-45',
+          )}
           onClick={() => onPick(wire)}
         >
           <path d={wire.path} fill="none" stroke="transparent" strokeWidth={10} />

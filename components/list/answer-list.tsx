@@ -36,7 +36,7 @@ export function AnswerList({ view, traces }: { view: View; traces: Trace[] }): R
     <Tabs.Root
       value={tab}
       onValueChange={(list) => list !== tab && view.change({ list: list as Tab })}
-      className="flex w-full shrink-0 flex-col md:w-80 md:border-r"
+      className="flex w-full shrink-0 flex-col md:w-74 md:border-r xl:w-80"
     >
       <Tabs.List aria-label="Lists" className="flex border-b px-2">
         {tabs.map(([name, count]) => (

@@ -1,16 +1,18 @@
+import { useQueryClient } from '@tanstack/react-query';
 import { Command } from 'cmdk';
 import { Search } from 'lucide-react';
 import { useRouter } from 'next/navigation';
-import { type ReactNode, useState } from 'react';
+import { type KeyboardEvent, type ReactNode, useState } from 'react';
 import { useDebounce } from 'use-debounce';
 import { lineageHref } from '@/components/api/addresses';
-import { useAnswer } from '@/components/api/use-answer';
+import { answerQuery, useAnswer } from '@/components/api/use-answer';
 import { GoneBadge } from '@/components/ui/badge';
 import { kindLabel } from '@/components/ui/kind';
 import { NodeSummary } from '@/components/ui/node-row';
 import type { SearchResult } from '@/lib/answers/shapes/search';
 
 const SEARCH_LABEL = 'Search tables, columns, jobs and dashboards';
+const LIMIT = 30;
 
 interface Props {
   /** Offered before anything is typed. */
@@ -21,16 +23,27 @@ interface Props {
 
 export function SearchBox({ starters = [], listClassName, onOpen }: Props): ReactNode {
   const router = useRouter();
+  const client = useQueryClient();
   const [text, setText] = useState('');
   const typed = text.trim();
   const [q] = useDebounce(typed, 80);
-  const search = useAnswer('search', { q, limit: 30 }, { enabled: q !== '', keepLast: true });
+  const search = useAnswer('search', { q, limit: LIMIT }, { enabled: q !== '', keepLast: true });
   const results = typed ? (search.data?.results ?? []) : starters;
   const settled = q === typed && !search.isFetching;
 
   const open = (result: SearchResult): void => {
     router.push(lineageHref(result));
     onOpen?.();
+  };
+
+  // The list still shows the text as it was a moment ago.
+  const openBestOnEarlyEnter = (event: KeyboardEvent): void => {
+    if (event.key !== 'Enter' || settled || !typed) return;
+    event.preventDefault();
+    client.fetchQuery(answerQuery('search', { q: typed, limit: LIMIT })).then(
+      ({ results: [best] }) => best && open(best),
+      () => {}, // The list shows the failure.
+    );
   };
 
   let note: string | undefined;
@@ -52,8 +65,7 @@ export function SearchBox({ starters = [], listClassName, onOpen }: Props): Reac
           autoFocus
           value={text}
           onValueChange={setText}
-          // Enter would open a result of the text as it was a moment ago.
-          onKeyDown={(event) => event.key === 'Enter' && !settled && event.preventDefault()}
+          onKeyDown={openBestOnEarlyEnter}
           maxLength={200}
           placeholder={SEARCH_LABEL}
           className="h-11 min-w-0 flex-1 text-base outline-none"
@@ -66,7 +78,6 @@ export function SearchBox({ starters = [], listClassName, onOpen }: Props): Reac
         onMouseDown={(event) => event.preventDefault()}
       >
         <Command.List
-          aria-busy={!settled}
           hidden={results.length === 0}
           className="max-h-[min(24rem,55dvh)] scroll-py-1 overflow-y-auto p-1"
         >

@@ -1,8 +1,8 @@
 import {
   Bell,
   BrainCircuit,
+  CircleDot,
   Cog,
-  Columns3,
   Database,
   Eye,
   FileText,
@@ -27,7 +27,7 @@ import type { NodeKind } from '@/lib/model/kinds';
 export type Kind = NodeKind | 'column';
 
 const KINDS: Record<Kind, [label: string, icon: LucideIcon]> = {
-  column: ['Column', Columns3],
+  column: ['Column', CircleDot],
   table: ['Table', Table2],
   view: ['View', Eye],
   materialized_view: ['Materialized view', Layers],
