@@ -24,7 +24,10 @@ export interface Lease {
 }
 
 /** Runs `work` as the only writer of a store that several processes share. */
-export async function withLease<Result>(engine: Engine, work: (lease: Lease) => Promise<Result>): Promise<Result> {
+export async function withLease<Result>(
+  engine: Engine,
+  work: (lease: Lease) => Promise<Result>,
+): Promise<Result> {
   const [take, read, renew, release] = statements('store/lease');
   const holder = randomUUID();
   let expiresAt = 0;
@@ -32,13 +35,14 @@ export async function withLease<Result>(engine: Engine, work: (lease: Lease) => 
   async function acquire(): Promise<boolean> {
     for (const giveUpAt = Date.now() + WAIT_AT_MOST; Date.now() < giveUpAt; await sleep(RETRY_EVERY)) {
       expiresAt = Date.now() + TERM;
-      await engine.run(take, { holder, now: Date.now(), expires_at: expiresAt }).catch((error: Error) => {
-        if (!/concurrent/i.test(error.message)) throw error;
-      });
+      await engine.run(take, { holder, now: Date.now(), expires_at: expiresAt });
       const [lease] = await queryAll(engine, read, {}, leaseRow);
       if (lease.holder === holder) return !lease.clean;
     }
-    throw new Problem('store_busy', 'Another Headwater process is writing to this store. Try again when it is done.');
+    throw new Problem(
+      'store_busy',
+      'Another Headwater process is writing to this store. Try again when it is done.',
+    );
   }
 
   function guarded<Arguments extends unknown[]>(
@@ -46,7 +50,10 @@ export async function withLease<Result>(engine: Engine, work: (lease: Lease) => 
   ): (...values: Arguments) => Promise<void> {
     return async (...values) => {
       if (Date.now() > expiresAt - MARGIN) {
-        throw new Problem('store_busy', 'The right to write to the store could not be renewed, so nothing was stored.');
+        throw new Problem(
+          'store_busy',
+          'The right to write to the store could not be renewed, so nothing was stored.',
+        );
       }
       await write(...values);
     };

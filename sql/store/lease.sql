@@ -1,4 +1,5 @@
--- Takes a lease that is free or has run out. Of two racing updates Delta lets only one commit.
+-- Takes a lease that is free or has run out. Of two racing updates Delta commits one, and the other, sent again,
+-- finds the lease taken.
 UPDATE writer_lease SET holder = :holder, expires_at = :expires_at, clean = clean AND holder = '' WHERE expires_at < :now;
 
 SELECT holder, clean FROM writer_lease;

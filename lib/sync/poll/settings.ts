@@ -25,7 +25,7 @@ export interface SyncSettings {
 
 /** Names separated by commas, each as its parts. */
 function nameList(maxParts: number, error: string): z.ZodType<string[][], string> {
-  const part = z.string().regex(/^[^\s./*]+$/, error);
+  const part = z.string().regex(/^[^\s./*;]+$/, error);
   return z
     .string()
     .transform((text) =>
