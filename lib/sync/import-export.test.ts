@@ -54,6 +54,13 @@ describe('a file as people and programs save it', () => {
     ['JSON Lines without null keys', JSON_LINES],
     ['JSON Lines in gzip', gzipSync(JSON_LINES)],
     ['a JSON list', JSON.stringify(RECORDS, null, 2)],
+    [
+      'JSON with one name in parts',
+      JSON_LINES.replace(
+        '_full_name":"farm.raw.hives',
+        '_catalog":"farm","source_table_schema":"raw","source_table_name":"hives',
+      ),
+    ],
     ['JSON in UTF-16', Buffer.from(`\uFEFF${JSON_LINES}`, 'utf16le')],
     ['JSON in camel case', JSON_LINES.replace(/_(\w)/g, (_, letter) => letter.toUpperCase())],
   ])('%s', async (_, content) => {
@@ -230,11 +237,13 @@ describe('a damaged file fails, even in a folder', () => {
       'Save it as UTF-8',
     ],
     ['cut gzip', gzipSync(CSV).subarray(0, 60), 'the gzip data is damaged or cut short'],
-    ['cut JSON Lines', JSON_LINES.slice(0, -20), 'Malformed JSON'],
-    ['a first record cut', JSON_LINES.slice(0, 80), 'Malformed JSON'],
+    ['cut JSON Lines', JSON_LINES.slice(0, -20), 'cut short: it ends at line 2'],
+    ['a first record cut', JSON_LINES.slice(0, 80), 'cut short: it ends at line 1'],
     ['a list cut between items', `[${JSON.stringify(RECORDS[0])},`, 'its list is not closed'],
     ['a cut first line', JSON_LINES.slice(9), 'its records start on line 2'],
     ['a NUL', CSV.replace('mass', 'mass\0'), 'line 2 has a NUL character'],
+    ['a placeholder', CSV.replace('farm.clean.hives', 'N/A'), '"N/A", which is not catalog.schema.table'],
+    ['a record of another table', `${JSON_LINES}{"job_id": 1}`, 'event_time has no value'],
     ['no header', lines(FIRST, SECOND), 'it has no header row'],
     [
       'a table without a name',

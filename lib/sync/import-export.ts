@@ -3,7 +3,7 @@ import { writeFile } from 'node:fs/promises';
 import { stringify } from 'csv-stringify/sync';
 import type { SystemTable } from '@/lib/model/system-tables';
 import { csvRows, type CsvLayout } from '@/lib/sources/files/csv';
-import { requireClosedList } from '@/lib/sources/files/json';
+import { jsonRecords, requireClosedList } from '@/lib/sources/files/json';
 import { matchColumns, unknownColumns, type Content } from '@/lib/sources/files/recognise';
 import type { Match } from '@/lib/sources/files/signature';
 import { textOf, type TextFile } from '@/lib/sources/files/text';
@@ -19,8 +19,8 @@ import {
 } from '@/lib/store/duckdb/file-reader';
 import type { FileColumn, FileTable } from '@/lib/store/duckdb/file-select';
 
-/** Up to this size, a CSV file that DuckDB finds malformed is read again, more slowly, as edited by hand. */
-const MAX_EDITED_BYTES = 64 * 1024 * 1024;
+/** Up to this size, text that DuckDB finds malformed is read again by a slower, more careful parser. */
+const MAX_SLOW_BYTES = 64 * 1024 * 1024;
 
 export interface ExportFile extends CheckedFile {
   table: SystemTable;
@@ -67,7 +67,7 @@ function openCsv(reader: FileReader, input: InputFile, file: TextFile, layout: C
           fault ??= error;
         }
       }
-      if (input.bytes > MAX_EDITED_BYTES) throw fault;
+      if (input.bytes > MAX_SLOW_BYTES) throw fault;
     }
     const standard = await rewritten(reader, standardCsv(file, layout));
     return reader.checkCsv(table, standard, { delimiter: ',', escape: '"', width });
@@ -75,10 +75,14 @@ function openCsv(reader: FileReader, input: InputFile, file: TextFile, layout: C
   return { columns: layout.header.map((heading, place) => textColumn(heading, csvField(place))), check };
 }
 
-async function openJson(reader: FileReader, file: TextFile): Promise<Opened> {
+async function openJson(reader: FileReader, input: InputFile, file: TextFile): Promise<Opened> {
   await requireClosedList(textOf(file));
   const source = file.encoding === 'utf-8' ? file : await rewritten(reader, textOf(file));
-  const keys = await reader.jsonKeys(source);
+  const keys = await reader.jsonKeys(source).catch(async (error: unknown) => {
+    // DuckDB miscounts the lines of malformed JSON.
+    if (input.bytes <= MAX_SLOW_BYTES) for await (const record of jsonRecords(textOf(file))) void record;
+    throw error;
+  });
   return {
     columns: keys.map((key) => textColumn(key, key)),
     check: (table) => reader.checkJson(table, source),
@@ -106,7 +110,7 @@ export async function readExport(
     content.type === 'csv'
       ? openCsv(reader, input, content.file, content.layout)
       : await (content.type === 'json'
-          ? openJson(reader, content.file)
+          ? openJson(reader, input, content.file)
           : openParquet(reader, input.realPath));
 
   const own = opened.columns.map(({ heading }) => heading);

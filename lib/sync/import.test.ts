@@ -1,6 +1,8 @@
 import { readdirSync, symlinkSync } from 'node:fs';
 import path from 'node:path';
+import { text } from 'node:stream/consumers';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { asCsv, edgesTable } from '@/lib/server/tabular';
 import { importDesk, lines } from '@/test/support/import-desk';
 
 const LINEAGE_HEADER = 'source_table_full_name,target_table_full_name,event_time';
@@ -115,6 +117,26 @@ describe('declared edges', () => {
       'read a.b.d.total -> dashboard://7/sales',
       'table /Volumes/a/b/v/rates -> a.b.d',
     ]);
+  });
+
+  test('the CSV of edges imports back', async () => {
+    const first = await importDesk();
+    first.save({
+      events: eventLines(event(1)),
+      lineage: lines(
+        `workspace_id,entity_type,entity_id,source_column_name,target_column_name,${LINEAGE_HEADER}`,
+        '7,JOB,1,=x,"temp.max, ""°C""",a.b.c,a.b.d,2020-01-01',
+        '7,JOB,2,,,a.b.c,a.b.d,2020-01-01',
+        '7,DASHBOARD_V3,whole,,,a.b.c,,2020-01-01',
+        '7,DASHBOARD_V3,part,-y,,a.b.d,,2020-01-01',
+      ),
+    });
+    await first.import();
+    const second = await importDesk();
+    second.save({ file: await text(asCsv(edgesTable(first.headwater.edges({ gone: false })))) });
+    await second.import();
+    expect(await first.edges()).toHaveLength(5);
+    expect(await second.edges()).toEqual(await first.edges());
   });
 
   test('an edited file replaces what it said, and no other file', async () => {

@@ -13,6 +13,7 @@ import {
   pathLiteral,
   readParquet,
   unionQuery,
+  type FileFormat,
   type FileTable,
   type SelectedFile,
 } from './file-select';
@@ -124,7 +125,7 @@ export class FileReader {
     const selection = nativeSelection(table);
     const inPlace =
       selection && (await this.summarise(table, { path: file, selection }).catch(damagedParquet));
-    return inPlace?.doubtful === 0 ? inPlace : this.copy(table, readParquet([file]), false);
+    return inPlace?.doubtful === 0 ? inPlace : this.copy(table, readParquet([file]), 'parquet');
   }
 
   checkJson(table: FileTable, source: TextSource): Promise<CheckedFile> {
@@ -132,7 +133,7 @@ export class FileReader {
     return this.copy(
       table,
       `read_json(${this.jsonOptions(source)}, records = true, ${asText(fields)})`,
-      true,
+      'json',
     );
   }
 
@@ -144,7 +145,7 @@ export class FileReader {
     const from = `read_csv(${sourceOptions(source)}, auto_detect = false, header = true, quote = '"',
       delim = ${literal(delimiter)}, escape = ${literal(escape)}, max_line_size = ${this.maxRecord},
       buffer_size = ${this.maxRecord}, ${asText(Array.from({ length: width }, (_, place) => csvField(place)))})`;
-    return this.copy(table, from, true);
+    return this.copy(table, from, 'csv');
   }
 
   /** Decodes every value that the store would. `checkParquet` reads only a few columns, to be quick. */
@@ -157,9 +158,9 @@ export class FileReader {
     return `${sourceOptions(source)}, format = 'auto', maximum_object_size = ${this.maxRecord}`;
   }
 
-  private async copy(table: FileTable, from: string, trim: boolean): Promise<CheckedFile> {
+  private async copy(table: FileTable, from: string, format: FileFormat): Promise<CheckedFile> {
     const copy = this.scratchFile();
-    const sql = `COPY (${parsingQuery(table, from, trim)}) TO ${literal(copy)} (FORMAT parquet)`;
+    const sql = `COPY (${parsingQuery(table, from, format)}) TO ${literal(copy)} (FORMAT parquet)`;
     // The optimizer spends a third of a second a file on these expressions, and makes them no faster.
     await this.connection.run('PRAGMA disable_optimizer');
     await this.query(sql, z.unknown()).finally(() => this.connection.run('PRAGMA enable_optimizer'));

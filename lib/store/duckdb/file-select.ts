@@ -13,6 +13,8 @@ export interface FileTable {
   required: string[];
 }
 
+export type FileFormat = 'csv' | 'json' | 'parquet';
+
 /** SQL for each column of the table. */
 export type Selection = Record<string, string>;
 
@@ -75,6 +77,12 @@ function parsedValue(value: string, heading: string, name: string, type: ColumnT
   return name.endsWith('_id') ? `text_to_id(${literal(heading)}, ${value})` : value;
 }
 
+function joinedParts(name: string, values: ReadonlyMap<string, string>): string | undefined {
+  const parts = ['catalog', 'schema', 'name'].map((part) => values.get(name.replace(/full_name$/, part)));
+  if (!parts.every(Boolean)) return undefined;
+  return `CASE WHEN ${parts[2]} IS NOT NULL THEN concat_ws('.', ${parts.join()}) END`;
+}
+
 /** Joins or splits names as the table needs them, and fills in the columns that the file lacks. */
 function shaped(table: SystemTable, values: ReadonlyMap<string, string>): Selection {
   const fromOthers = (name: string): string | undefined => {
@@ -83,8 +91,7 @@ function shaped(table: SystemTable, values: ReadonlyMap<string, string>): Select
       const parts = `string_split(${whole}, '.')`;
       return `CASE WHEN len(${parts}) = 3 THEN ${parts}[${PART_OF_WHOLE_NAME[name]}] END`;
     }
-    const parts = ['catalog', 'schema', 'name'].map((part) => values.get(name.replace(/full_name$/, part)));
-    return name.endsWith('_full_name') && parts.every(Boolean) ? parts.join(` || '.' || `) : undefined;
+    return name.endsWith('_full_name') ? joinedParts(name, values) : undefined;
   };
   const selection: Selection = {};
   for (const [name, type] of Object.entries(columnsOf(table))) {
@@ -113,7 +120,11 @@ export function copiedSelection(table: SystemTable): Selection {
 }
 
 /** Parses and checks every value, with the macros of `sql/sync/import/text-macros.sql`. Leaves out empty rows. */
-export function parsingQuery({ table, columns, required }: FileTable, from: string, trim: boolean): string {
+export function parsingQuery(
+  { table, columns, required }: FileTable,
+  from: string,
+  format: FileFormat,
+): string {
   // A macro repeats its argument, so each step is a subquery: nested, they take far longer to plan.
   const [read, present]: Selection[] = [{}, {}];
   const values = new Map<string, string>();
@@ -124,7 +135,7 @@ export function parsingQuery({ table, columns, required }: FileTable, from: stri
     const value = `step.${identifier(name)}`;
     const text = `${sqlOf(column)}::VARCHAR`;
     const typed = type !== 'string' && isNative(column, type);
-    read[name] = typed ? nativeValue(column, type) : trim ? `trimmed(${text})` : text;
+    read[name] = typed ? nativeValue(column, type) : format === 'parquet' ? text : `trimmed(${text})`;
     present[name] = typed ? value : `present(${value})`;
     values.set(name, typed ? value : parsedValue(value, column.heading, name, type));
     if (!('field' in column)) continue;
@@ -133,16 +144,23 @@ export function parsingQuery({ table, columns, required }: FileTable, from: stri
   }
 
   const selection = shaped(table, values);
+  for (const name of Object.keys(selection).filter((name) => name.endsWith('_full_name'))) {
+    const names = [values.get(name) ?? 'NULL', joinedParts(name, values) ?? 'NULL'];
+    selection[name] =
+      `text_to_table(${literal(columns.get(name)?.heading ?? name)}, coalesce(${names.join()}))`;
+  }
+  const rowText = `coalesce(nullif(left(concat_ws(', ', ${cells.join()}), 300), ''), '(no known column is set)')`;
   for (const name of required) {
     const fault = literal(`${columns.get(name)?.heading ?? name} has no value in the row: `);
-    selection[name] =
-      `coalesce(${selection[name]}, error(${fault} || left(concat_ws(', ', ${cells.join()}), 300)))`;
+    selection[name] = `coalesce(${selection[name]}, error(${fault} || ${rowText}))`;
   }
   // The first heading of a repeated header may carry a byte-order mark.
   const isHeader = repeatsHeader.length > 1 ? repeatsHeader.slice(-2).join(' AND ') : 'false';
+  // A JSON record with none of these keys is not empty, but of some other table.
+  const isEmpty = format === 'json' ? 'false' : `coalesce(${cells.join()}) IS NULL`;
   return `SELECT ${selectList(selection)}
     FROM (SELECT ${selectList(present)} FROM (SELECT ${selectList(read)} FROM ${from}) step) step
-    WHERE coalesce(${cells.join()}) IS NOT NULL AND NOT (${isHeader})`;
+    WHERE NOT (${isEmpty} OR ${isHeader})`;
 }
 
 export interface SelectedFile {

@@ -21,6 +21,12 @@ CREATE MACRO text_to_id(heading, value) AS CASE
   ELSE regexp_replace(value, '^(\d+)\.0+$', '\1')
 END;
 
+-- A placeholder such as N/A would otherwise become a table that joins unrelated lineage.
+CREATE MACRO text_to_table(heading, value) AS CASE
+  WHEN value IS NULL OR value LIKE '%.%.%' OR contains(value, ':') OR prefix(value, '/') THEN value
+  ELSE refuse(heading, value, 'is not catalog.schema.table')
+END;
+
 CREATE MACRO text_to_bigint(heading, value) AS coalesce(
   CASE WHEN regexp_full_match(value, '[+-]?\d+(\.0{1,2})?') THEN try_cast(value AS BIGINT) END,
   CASE WHEN value IS NOT NULL THEN refuse(heading, value, 'is not a plain whole number') END
