@@ -1,8 +1,12 @@
 /** Cuts a history into the smallest pieces in which it can arrive, and deals those into batches. */
 import fc from 'fast-check';
-import { type Facts, noFacts } from '@/lib/model/facts';
+import { type Alias, type Facts, noFacts } from '@/lib/model/facts';
 import type { Headwater } from '@/lib/server/headwater';
+import { openDuckDb } from '@/lib/store/duckdb/engine';
 import { fold } from '@/lib/sync/fold';
+import { openHeadwater } from '@/test/support/headwater';
+import { edgeLister, Lakehouse } from '@/test/support/lakehouse';
+import { Namespace } from '@/test/support/namespace';
 import { march } from '@/test/support/notation';
 import * as rows from '@/test/support/system-rows';
 import { type Happening, type Of, spanOf, TABLES, VIEWS } from './history';
@@ -15,7 +19,7 @@ export interface Piece {
 const entityOf = (process: string) =>
   (process.startsWith('job') ? rows.job : rows.dashboard)(process.split('/').at(-1)!);
 const typeOf = (side: string, name: string) => (VIEWS.includes(name) ? { [`${side}_type`]: 'VIEW' } : {});
-const oneByOne = (all: rows.SystemRow[]): Piece[] => all.map((row) => ({ rows: [row] }));
+export const oneByOne = (all: rows.SystemRow[]): Piece[] => all.map((row) => ({ rows: [row] }));
 
 function statementPieces({ at, process, target, flows, type, failed }: Of<'statement'>, id: string): Piece[] {
   const common = { ...entityOf(process), ...rows.statementId(id), ...typeOf('target', target) };
@@ -73,9 +77,14 @@ function listingPiece({ at, complete, lacks, recreated }: Of<'listing'>): Piece 
   };
 }
 
-export function aliasPiece(evidence: 'location' | 'declared', name: string, sameAs: string): Piece {
+export function aliasPiece(
+  evidence: Alias['evidence'],
+  name: string,
+  sameAs: string,
+  at = march(1, 0),
+): Piece {
   return {
-    facts: { aliases: [{ evidence, name, sameAs, column: null, sameAsColumn: null, at: march(1, 0) }] },
+    facts: { aliases: [{ evidence, name, sameAs, column: null, sameAsColumn: null, at }] },
   };
 }
 
@@ -129,4 +138,28 @@ export async function deliver(headwater: Headwater, pieces: Piece[]): Promise<vo
   const batch = { ...rows.batchOf(pieces.flatMap((piece) => piece.rows ?? [])), facts };
   await headwater.store.write((transaction) => fold(transaction, batch));
   await headwater.refresh();
+}
+
+/** Gives each delivery a catalog in one store, because a batch costs much the same whatever it holds. */
+export async function inOneStore(
+  deliveries: { pieces: Piece[]; schedule: number[][] }[],
+  check: (lakehouses: Lakehouse[]) => Promise<void>,
+): Promise<void> {
+  const engine = await openDuckDb(':memory:');
+  const headwater = await openHeadwater(engine, true);
+  try {
+    const namespaces = deliveries.map((_, number) => new Namespace(number));
+    for (let batch = 0; batch < BATCHES; batch++) {
+      const dealt = deliveries.map(({ pieces, schedule }) => dealtTo(batch, pieces, schedule));
+      await deliver(
+        headwater,
+        dealt.flatMap((pieces, number) => namespaces[number].enter(pieces)),
+      );
+    }
+    const listEdges = edgeLister(headwater);
+    await check(namespaces.map((namespace) => new Lakehouse(headwater, listEdges, namespace)));
+  } finally {
+    await headwater.close();
+    await engine.close();
+  }
 }

@@ -2,12 +2,9 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { DIRECTIONS } from '@/lib/model/kinds';
 import { formatTime } from '@/lib/model/time';
-import { openDuckDb } from '@/lib/store/duckdb/engine';
-import { openHeadwater } from '@/test/support/headwater';
-import { edgeLister, Lakehouse } from '@/test/support/lakehouse';
-import { Namespace } from '@/test/support/namespace';
+import type { Lakehouse } from '@/test/support/lakehouse';
 import { showEnd, showNodes } from '@/test/support/notation';
-import { BATCHES, dealtTo, deliver, piecesOf, schedule } from './delivery';
+import { inOneStore, piecesOf, schedule } from './delivery';
 import { type Happening, history, TIMES } from './history';
 import { replay } from './naive-replay';
 import { naiveEdges, naiveTrace } from './naive-walk';
@@ -34,30 +31,16 @@ async function expectReplay(lakehouse: Lakehouse, history: Happening[]) {
   }
 }
 
-/** Histories share a store, each in its own catalog, because a batch costs much the same whatever it holds. */
-const matchesReplay = (histories: number) =>
+const matchesReplay = (count: number) =>
   fc.asyncProperty(
-    fc.array(fc.record({ history, schedule }), { minLength: histories, maxLength: histories }),
-    async (all) => {
-      const engine = await openDuckDb(':memory:');
-      const headwater = await openHeadwater(engine, true);
-      try {
-        const pieces = all.map((each, number) => new Namespace(number).enter(piecesOf(each.history)));
-        for (let batch = 0; batch < BATCHES; batch++) {
-          await deliver(
-            headwater,
-            all.flatMap((each, number) => dealtTo(batch, pieces[number], each.schedule)),
-          );
-        }
-        const listEdges = edgeLister(headwater);
-        for (const [number, each] of all.entries()) {
-          await expectReplay(new Lakehouse(headwater, listEdges, new Namespace(number)), each.history);
-        }
-      } finally {
-        await headwater.close();
-        await engine.close();
-      }
-    },
+    fc.array(fc.record({ history, schedule }), { minLength: count, maxLength: count }),
+    (all) =>
+      inOneStore(
+        all.map(({ history, schedule }) => ({ pieces: piecesOf(history), schedule })),
+        async (lakehouses) => {
+          for (const [number, { history }] of all.entries()) await expectReplay(lakehouses[number], history);
+        },
+      ),
   );
 
 test('histories in any order, batching and repetition give the graph of a naive replay', { timeout }, () =>

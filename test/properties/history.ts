@@ -11,7 +11,7 @@ const LOCATIONS = [
   { path: 's3://farm/t1', table: TABLES[1] },
   { path: 's3://farm/t0/inner', table: TABLES[2] },
 ];
-const PATHS = [...LOCATIONS.map(({ path }) => path), 's3://farm/t0/part'];
+export const PATHS = [...LOCATIONS.map(({ path }) => path), 's3://farm/t0/part'];
 
 /** Some a day apart, and some further than a batch looks back. */
 const DAYS = [1, 2, 6, 11];
@@ -21,7 +21,7 @@ const LONG_WRITE = 6 * HOUR;
 /** Every time at which anything can change. */
 export const TIMES = DAYS.flatMap((day) => [0, 2, 4, 5, 6, 12, 18, 20, 21].map((hour) => march(day, hour)));
 
-const atHours = (...hours: number[]) =>
+export const atHours = (...hours: number[]) =>
   fc.constantFrom(...DAYS.flatMap((day) => hours.map((hour) => march(day, hour))));
 const rarely = fc.constantFrom(false, false, false, false, true);
 const column = fc.constantFrom(...COLUMNS);
