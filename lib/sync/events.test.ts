@@ -105,16 +105,16 @@ describe('any order, split and repetition of events', () => {
     ),
     outputs: fc.array(output, { maxLength: 2 }),
   });
-  // Two runs overlap, then a table is dropped, then the third run may bring it back.
+  // Three runs overlap, and a fourth drops a table in their midst.
   const dropping = (dropped: string) =>
     ['START', 'COMPLETE'].map((type, at) =>
-      event(type, 10 + at, { run: { runId: 'drop' }, outputs: [table(dropped, change('DROP'))] }),
+      event(type, 4 + at, { run: { runId: 'drop' }, outputs: [table(dropped, change('DROP'))] }),
     );
   const histories = fc
     .tuple(fc.array(telling, { minLength: 4, maxLength: 7 }), name)
     .map(([all, dropped]) => [
       ...all.flatMap(({ type, runId, times, ...datasets }) =>
-        times.map((at) => event(type, runId === 'r3' ? 12 + at : at, { run: { runId }, ...datasets })),
+        times.map((at) => event(type, at, { run: { runId }, ...datasets })),
       ),
       ...dropping(dropped),
     ])
@@ -136,7 +136,7 @@ describe('any order, split and repetition of events', () => {
     try {
       const { runs } = await headwater.ask('process', { node: 'openlineage://farm/load' });
       const edges = [];
-      for (const at of [2, 5, 9, 11, 15, 21]) edges.push(await edgesOf(headwater, minute(at)));
+      for (const at of [1, 3, 5, 7, 9]) edges.push(await edgesOf(headwater, minute(at)));
       return { edges, runs: runs.map(({ id, state, started }) => `${id} ${state} ${started}`).sort() };
     } finally {
       await headwater.close();
