@@ -48,3 +48,10 @@ export function rootOf({ lineage: { nodes, columns }, moment }: Asking, place: P
 export function counted(count: number, noun: string): string {
   return `${count.toLocaleString('en-US')} ${noun}${count === 1 ? '' : 's'}`;
 }
+
+/** A name as a Markdown code span, fenced by more backticks than it holds in a row. */
+export function asCode(name: string): string {
+  const longest = Math.max(0, ...(name.match(/`+/g) ?? []).map((run) => run.length));
+  const [fence, space] = ['`'.repeat(longest + 1), longest > 0 ? ' ' : ''];
+  return fence + space + name + space + fence;
+}

@@ -3,6 +3,7 @@ import type { Lineage } from '@/lib/graph/lineage';
 import type { Place } from '@/lib/graph/reach';
 import { Problem } from '@/lib/model/errors';
 import { foldCase, formatName, isCatalogName, placeOf, readingsOf, type Reading } from '@/lib/model/names';
+import { asCode } from './describe';
 import type { Gap } from './shapes/common';
 
 const SUGGESTIONS = 5;
@@ -62,7 +63,7 @@ async function locateIn(lineage: Lineage, node: number, { path }: Reading): Prom
     const suggestions = [...meant.map((name) => formatName(dataset, name)), dataset];
     throw new Problem('unknown_name', `No column "${path.join('.')}" is known in ${dataset}.`, suggestions);
   }
-  const message = `Lineage is kept by column, so this follows all of \`${columns.spelling(column)}\`, not one field of it.`;
+  const message = `Lineage is kept by column, so this follows all of ${asCode(columns.spelling(column))}, not one field of it.`;
   return {
     node: nodes.canonical[columns.datasetOf[column]],
     column,
@@ -70,24 +71,25 @@ async function locateIn(lineage: Lineage, node: number, { path }: Reading): Prom
   };
 }
 
-function unknown({ nodes }: Lineage, text: string, readings: Reading[]): Problem {
-  const names = nodes.inOrder().ids.map((id) => nodes.name(id));
-  if (names.length === 0) {
+async function unknown(lineage: Lineage, text: string, readings: Reading[]): Promise<Problem> {
+  const { nodes, columns } = lineage;
+  const byName = new Map(nodes.inOrder().ids.map((id) => [nodes.name(id), id]));
+  if (byName.size === 0) {
     return new Problem(
       'unknown_name',
       `Nothing is known as "${text}": the store is empty. Import or sync first.`,
     );
   }
-  const suggestions = readings
-    .slice(0, 2)
-    .flatMap(({ dataset, path }) =>
-      nearest(dataset, names).map((name) => formatName(name, path.length > 0 ? path.join('.') : null)),
-    );
-  return new Problem(
-    'unknown_name',
-    `Nothing is known as "${text}".`,
-    [...new Set(suggestions)].slice(0, SUGGESTIONS),
-  );
+  const [asDataset, asColumn] = readings;
+  const names = [...byName.keys()];
+  const withColumn: string[] = [];
+  for (const name of asColumn ? nearest(asColumn.dataset, names) : []) {
+    const all = await columnsOf(lineage, byName.get(name) ?? -1);
+    const column = all.find((id) => columns.key(id) === foldCase(asColumn.path[0]));
+    if (column !== undefined) withColumn.push(formatName(name, columns.spelling(column)));
+  }
+  const suggestions = [...withColumn, ...nearest(asDataset.dataset, names)].slice(0, SUGGESTIONS);
+  return new Problem('unknown_name', `Nothing is known as "${text}".`, suggestions);
 }
 
 /** The node or column that a name means, through any alias; or a `Problem` with what may have been meant. */
@@ -109,5 +111,5 @@ export async function locate(lineage: Lineage, text: string): Promise<Located> {
       throw new Problem('ambiguous_name', `"${text}" names ${found.length} datasets. Choose one.`, choices);
     }
   }
-  throw unknown(lineage, text, readings);
+  throw await unknown(lineage, text, readings);
 }

@@ -3,7 +3,7 @@ import type { Nodes } from '@/lib/graph/nodes';
 import { reach, type Reach } from '@/lib/graph/reach';
 import { groupBy } from '@/lib/model/multimap';
 import { asking, stampOf } from './asking';
-import { counted, refsOf, rootOf } from './describe';
+import { asCode, counted, refsOf, rootOf } from './describe';
 import { fringeOf, gapsOf } from './fringe';
 import { locate } from './locate';
 import type { Root, Trace, TraceInput } from './shapes/trace';
@@ -12,7 +12,9 @@ import { pageOf } from './trace-page';
 const inWords = new Intl.ListFormat('en-GB');
 
 function summarise(nodes: Nodes, root: Root, reached: Reach, consumers: Set<number>): string {
-  const subject = `\`${root.column === null ? root.label : `${nodes.label(reached.root.node)}.${root.column}`}\``;
+  const subject = asCode(
+    root.column === null ? root.label : `${nodes.label(reached.root.node)}.${root.column}`,
+  );
   const datasets = counted(reached.distinctDatasets.length, 'dataset');
   const found = root.column === null ? datasets : `${counted(reached.ids.length, 'column')} in ${datasets}`;
   const parts = [

@@ -30,6 +30,9 @@ const UNNAMED: Partial<Record<NodeKind, string>> = {
   pipeline: 'Pipeline',
   notebook: 'Notebook',
   query: 'Query',
+  dashboard: 'Dashboard',
+  alert: 'Alert',
+  genie_space: 'Genie space',
 };
 
 /** Every dataset, process and consumer by id: what it is called, and which others it is the same as. */
@@ -120,7 +123,8 @@ export class Nodes {
     if (this.role(id) === 'dataset') return placeOf(this.spelling(id)).label;
     const ownId = splitProcess(this.spelling(id)).id;
     if (ownId === 'adhoc') return 'Ad hoc statements';
-    return [UNNAMED[this.kind(id)], ownId].join(' ').trim();
+    const isNumberOrUuid = /^[\da-f-]+$/i.test(ownId);
+    return isNumberOrUuid ? [UNNAMED[this.kind(id)], ownId].join(' ').trim() : ownId;
   }
 
   private metastore(id: number): string {

@@ -2,23 +2,10 @@ import { addTo } from '@/lib/model/multimap';
 import type { Instant } from '@/lib/model/time';
 import type { Link, Span } from './changes';
 import type { Nodes } from './nodes';
-import { isFlow, type Timeline } from './timeline';
+import { isEdge, isFlow, type Timeline } from './timeline';
 
 /** How many datasets of unstated kind are taken for nested views. More would search whole pipelines. */
 const UNSTATED_NESTING = 4;
-
-/** Pairs of ids, keyed without building strings. */
-class PairSet {
-  private readonly sets = new Map<number, Set<number>>();
-
-  add(first: number, second: number): void {
-    this.sets.set(first, (this.sets.get(first) ?? new Set<number>()).add(second));
-  }
-
-  has(first: number, second: number): boolean {
-    return this.sets.get(first)?.has(second) ?? false;
-  }
-}
 
 /** Takes out what was seen only through a view that the same process read, and that is known to lie over it. */
 function withoutShortcuts(nodes: Nodes, links: Link[], spans: Span[]): Span[] {
@@ -40,10 +27,12 @@ function withoutShortcuts(nodes: Nodes, links: Link[], spans: Span[]): Span[] {
     let under = found.get(reader(span));
     if (under) return under;
     found.set(reader(span), (under = new Set()));
+    const target = canonical[links[span.link_id].target_id];
     const views = [...new Set(readDirectly.get(reader(span)))].map((view) => ({ view, guesses: 0 }));
     for (const { view, guesses } of views) {
       const kind = nodes.attribute(view, 'kind');
-      if (kind ? kind !== 'view' && kind !== 'metric_view' : guesses === UNSTATED_NESTING) continue;
+      const mayBeView = nodes.kind(view) === 'table' && view !== target && guesses < UNSTATED_NESTING;
+      if (kind ? kind !== 'view' && kind !== 'metric_view' : !mayBeView) continue;
       for (const source of sourcesOf.get(view) ?? []) {
         if (source === view || under.has(source)) continue;
         under.add(source);
@@ -69,22 +58,27 @@ export function shownSpans(nodes: Nodes, { links, spans }: Timeline, at: Instant
     begun.filter((span) => at < span.valid_to),
   );
 
+  // For each process: the pairs of datasets that it joins by columns, and until when each source fed a write.
+  const withColumns = new Map<number, Set<number>>();
+  const fedUntil = new Map<number, Instant>();
   const pair = (link: Link): number => canonical[link.source_id] * nodes.size + canonical[link.target_id];
-  const withColumns = new PairSet();
+  const reading = (link: Link, process: number): number => canonical[link.source_id] * nodes.size + process;
   for (const { link_id, process_id } of holding) {
-    if (links[link_id].has_columns) withColumns.add(process_id, pair(links[link_id]));
+    const link = links[link_id];
+    if (link.has_columns)
+      withColumns.set(process_id, (withColumns.get(process_id) ?? new Set<number>()).add(pair(link)));
   }
-  const fedWrite = new PairSet();
-  for (const { link_id, process_id } of begun) {
-    if (isFlow(links[link_id])) fedWrite.add(process_id, canonical[links[link_id].source_id]);
+  for (const { link_id, process_id, valid_to } of begun) {
+    const key = reading(links[link_id], process_id);
+    if (isFlow(links[link_id])) fedUntil.set(key, Math.max(valid_to, fedUntil.get(key) ?? valid_to));
   }
 
-  return holding.filter(({ link_id, process_id }) => {
+  return holding.filter(({ link_id, process_id, valid_from }) => {
     const link = links[link_id];
-    const [source, target] = [canonical[link.source_id], canonical[link.target_id]];
-    if (link.kind === 'indirect') return source !== target;
-    if (link.kind === 'table') return source !== target && !withColumns.has(process_id, pair(link));
-    if (link.kind !== 'read' || link.has_columns) return true;
-    return !withColumns.has(process_id, pair(link)) && !fedWrite.has(process_id, source);
+    const isLoop = canonical[link.source_id] === canonical[link.target_id];
+    if (link.kind !== 'direct' && isFlow(link) && isLoop) return false;
+    if (link.has_columns || !isEdge(link) || nodes.kind(process_id) === 'declaration') return true;
+    if (withColumns.get(process_id)?.has(pair(link))) return false;
+    return link.kind === 'table' || valid_from >= (fedUntil.get(reading(link, process_id)) ?? -Infinity);
   });
 }

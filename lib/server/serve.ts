@@ -63,7 +63,7 @@ function keepSyncing(service: Service, log: Logger): () => void {
   let timer: NodeJS.Timeout | undefined;
   let stopped = false;
   async function pass(): Promise<void> {
-    await service.sync({}).then(
+    await service.sync({ relist: false }).then(
       (report) => log.info(report, 'Synced'),
       (error: unknown) => log.error(`The sync failed: ${messageOf(error)}`),
     );

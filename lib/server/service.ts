@@ -22,6 +22,7 @@ export class Service implements Backend {
   readonly inbox: Inbox;
   private graph: Promise<Headwater> | undefined;
   private source: Engine | undefined;
+  private readonly closing = new AbortController();
   private readonly syncs = new PQueue({ concurrency: 1 });
 
   private constructor(
@@ -67,7 +68,11 @@ export class Service implements Backend {
       const source =
         engine.name === 'databricks' ? engine : (this.source ??= await openWarehouse(this.settings));
       // A failed pass still leaves batches and a status to show.
-      return sync(this.store, source, syncSettings(this.settings.env), options).finally(() => this.refresh());
+      return sync(this.store, source, syncSettings(this.settings.env), {
+        relist: true,
+        ...options,
+        signal: this.closing.signal,
+      }).finally(() => this.refresh());
     };
     return this.syncs.add(pass, { throwOnTimeout: true });
   }
@@ -81,6 +86,7 @@ export class Service implements Backend {
   }
 
   async close(): Promise<void> {
+    this.closing.abort();
     await Promise.all([this.inbox.close(), this.syncs.onIdle()]);
     const graph = await this.graph?.catch(() => undefined);
     await (graph ?? this.store).close();

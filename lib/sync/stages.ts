@@ -1,5 +1,6 @@
 import type { Facts } from '@/lib/model/facts';
-import { SYSTEM_TABLES, type Columns, type ColumnType } from '@/lib/model/system-tables';
+import { SYSTEM_TABLES, type Columns } from '@/lib/model/system-tables';
+import { typedColumns } from '@/lib/store/databricks/typed-columns';
 import type { Row, StageSource, WriteSession } from '@/lib/store/engine';
 import type { Splices } from '@/lib/store/statements';
 import type { Batch } from './batch';
@@ -121,19 +122,6 @@ const FACT_STAGES: Record<string, FactStage> = {
   },
 };
 
-const SQL_TYPES: Record<ColumnType, string> = {
-  string: 'STRING',
-  json: 'STRING',
-  timestamp: 'TIMESTAMP',
-  bigint: 'BIGINT',
-  boolean: 'BOOLEAN',
-};
-
-function emptyRelation(columns: Columns): string {
-  const nulls = Object.entries(columns).map(([name, type]) => `CAST(NULL AS ${SQL_TYPES[type]}) AS ${name}`);
-  return `(SELECT ${nulls.join(', ')} WHERE false)`;
-}
-
 function chunked(rows: Row[]): StageSource | undefined {
   const chunks = Array.from({ length: Math.ceil(rows.length / CHUNK_ROWS) }, (_, index) =>
     rows.slice(index * CHUNK_ROWS, (index + 1) * CHUNK_ROWS),
@@ -155,7 +143,7 @@ export async function stageBatch(
   const staged = new Set<string>();
   async function stage(name: string, columns: Columns, source: StageSource | undefined): Promise<void> {
     const table = `stage_${name}`;
-    splices[table] = source ? table : emptyRelation(columns);
+    splices[table] = source ? table : `(SELECT ${typedColumns(columns, () => 'NULL')} WHERE false)`;
     if (!source) return;
     staged.add(name);
     await session.stage(table, columns, source);

@@ -5,8 +5,7 @@ WITH staged AS (
     coalesce(upper(execution_status) IN ('FAILED', 'CANCELED', 'CANCELLED'), false) AS failed, executed_by AS actor,
     coalesce(unix_millis(start_time), @open_end) AS started_at, total_duration_ms AS duration_ms
   FROM @stage_query_history history
-  WHERE statement_id IS NOT NULL
-    AND upper(statement_type) NOT IN ('SELECT', 'SHOW', 'DESCRIBE', 'EXPLAIN', 'USE', 'SET', 'GRANT', 'REVOKE')
+  WHERE statement_id IS NOT NULL AND @may_write
 )
 SELECT s.statement_id, s.type, s.failed, s.actor, s.started_at, s.duration_ms, :version
 FROM staged s

@@ -1,8 +1,15 @@
 -- A dropped table is created again by the first write that ends after the drop.
 INSERT INTO lifecycle
-WITH first_writes AS (
+WITH aliases AS (@aliases),
+written AS (
+  SELECT coalesce(a.same_as, w.scope_id) AS scope_id, w.first_seen, w.last_seen
+  FROM (@fresh_writes) w LEFT JOIN aliases a ON a.node_id = w.scope_id
+  WHERE coalesce(a.part, 'whole') <> 'staging'
+),
+first_writes AS (
   SELECT d.node_id, greatest(min(w.first_seen), d.happened_at + 1) AS happened_at, d.happened_at AS since
-  FROM lifecycle d JOIN (@fresh_writes) w ON w.scope_id = d.node_id AND w.last_seen > d.happened_at
+  FROM lifecycle d LEFT JOIN aliases a ON a.node_id = d.node_id
+  JOIN written w ON w.scope_id = coalesce(a.same_as, d.node_id) AND w.last_seen > d.happened_at
   WHERE d.event = 'dropped'
   GROUP BY d.node_id, d.happened_at
 )

@@ -2,15 +2,6 @@
 INSERT INTO lifecycle
 WITH aliases AS (@aliases),
 moved AS (@moved_nodes),
-writes AS (
-  SELECT links, origin, first_seen, last_seen FROM (@fresh_writes) fresh
-  UNION ALL
-  SELECT links, origin, first_seen, last_seen FROM write_log
-  SEMI JOIN (
-    SELECT target_id FROM link SEMI JOIN moved ON moved.node_id = source_id
-    UNION SELECT node_id FROM moved
-  ) affected ON affected.target_id = scope_id
-),
 reads AS (
   SELECT dataset_id, day, last_seen FROM read_log WHERE column_id = -1 AND version = :version
   UNION ALL
@@ -21,9 +12,13 @@ reads AS (
 -- A use lasts from `counts_from` to `used_at`, and more facts only widen that. Reads are known to the day.
 uses AS (
   SELECT DISTINCT coalesce(a.same_as, u.node_id) AS node_id, u.used_at, u.counts_from FROM (
-    SELECT explode(array(l.source_id, l.target_id)) AS node_id, w.last_seen AS used_at, w.first_seen AS counts_from
-    FROM (SELECT first_seen, last_seen, explode(split(links, ',')) AS listed_id FROM writes WHERE origin <> 'declared') w
-    JOIN link l ON l.id = CAST(w.listed_id AS INT)
+    SELECT node_id, last_seen AS used_at,
+      CASE WHEN node_id = target_id THEN first_seen ELSE first_seen - first_seen % @one_day END AS counts_from
+    FROM (
+      SELECT explode(array(l.source_id, l.target_id)) AS node_id, l.target_id, w.first_seen, w.last_seen
+      FROM (SELECT *, explode(split(links, ',')) AS listed_id FROM (@fresh_writes) fresh WHERE origin <> 'declared') w
+      JOIN link l ON l.id = CAST(w.listed_id AS INT)
+    ) ends
     UNION ALL
     SELECT dataset_id, last_seen, CAST(day AS BIGINT) * @one_day FROM reads
   ) u

@@ -79,12 +79,22 @@ WITH aliases AS (@aliases),
 stored AS (
   SELECT s.*, t.since FROM span s JOIN tmp_touched t ON t.scope_id = s.scope_id WHERE s.retired IS NULL AND s.valid_to >= t.since
 ),
+creations AS (
+  SELECT l.node_id, t.scope_id, l.event, min(@seen_before) AS seen_before, min(l.happened_at) AS reset_at
+  FROM lifecycle l
+  LEFT JOIN aliases a ON a.node_id = l.node_id
+  JOIN tmp_touched t ON t.scope_id = coalesce(a.same_as, l.node_id)
+  WHERE l.event IN ('created', 'recreated') AND coalesce(a.part, 'whole') = 'whole'
+  GROUP BY l.node_id, t.scope_id, l.event, coalesce(l.since, l.happened_at)
+),
 seen AS (
   SELECT scope_id, link_id, process_id, kind, source_id, target_id, first_seen, last_seen, passed FROM tmp_sighting
   UNION ALL
   -- What held just before `since` counts as seen then, so that earlier writes need not be read.
-  SELECT s.scope_id, s.link_id, s.process_id, l.kind, coalesce(a.same_as, l.source_id), l.target_id, s.valid_from, s.since - 1, 0
+  SELECT s.scope_id, s.link_id, s.process_id, l.kind, coalesce(a.same_as, l.source_id), l.target_id, s.valid_from,
+    least(s.since, coalesce(c.seen_before, s.since)) - 1, 0
   FROM stored s JOIN link l ON l.id = s.link_id LEFT JOIN aliases a ON a.node_id = l.source_id
+  LEFT JOIN creations c ON c.scope_id = s.scope_id AND c.reset_at = s.valid_to
   WHERE s.valid_from < s.since
 ),
 replacements AS (SELECT DISTINCT scope_id, replacement, last_seen FROM tmp_sighting WHERE replacement IS NOT NULL),
@@ -100,16 +110,25 @@ spared_until AS (
     SELECT *, replacement - row_number() OVER (PARTITION BY scope_id, source_id, kind ORDER BY replacement) AS streak FROM spared
   ) streaks
 ),
--- Creating a table again ends what was written under that name.
+-- Creating a table again ends what was written to it: under its name, and by the paths where it lay before.
+-- A location that another table had, as before a rename, holds that table's rows.
+own_locations AS (
+  SELECT node_id AS path_id, max(same_as) AS table_id, min(seen_at) AS seen_at FROM alias_evidence
+  WHERE evidence = 'location' GROUP BY node_id HAVING count(DISTINCT same_as) = 1
+),
+reset_names AS (
+  SELECT node_id AS target_id, scope_id, seen_before, reset_at FROM creations
+  UNION
+  SELECT a.node_id, c.scope_id, c.seen_before, c.reset_at
+  FROM creations c
+  JOIN own_locations o ON o.table_id = c.node_id AND (c.event = 'recreated' OR o.seen_at < c.seen_before)
+  JOIN node location ON location.id = o.path_id
+  JOIN aliases a ON a.same_as = c.scope_id
+  JOIN node member ON member.id = a.node_id AND startswith(member.name || '/', location.name || '/')
+),
 resets AS (
-  SELECT r.node_id, coalesce(a.same_as, r.node_id) AS scope_id, r.reset_at,
-    lag(r.reset_at, 1, -@open_end) OVER (PARTITION BY r.node_id ORDER BY r.reset_at) AS previous
-  FROM (
-    SELECT node_id, min(@reset_time) AS reset_at FROM lifecycle WHERE event IN ('created', 'recreated')
-    GROUP BY node_id, event, coalesce(since, happened_at)
-  ) r
-  LEFT JOIN aliases a ON a.node_id = r.node_id
-  WHERE coalesce(a.part, 'whole') = 'whole'
+  SELECT *, lag(seen_before, 1, -@open_end) OVER (PARTITION BY target_id ORDER BY seen_before, reset_at) AS previous
+  FROM reset_names
 ),
 ended AS (
   SELECT s.scope_id, s.link_id, s.process_id, s.first_seen,
@@ -119,7 +138,7 @@ ended AS (
     ON p.scope_id = s.scope_id AND p.source_id = s.source_id AND p.kind = s.kind AND p.replacement = s.passed + 1
   LEFT JOIN replacements r ON r.scope_id = s.scope_id AND r.replacement = coalesce(p.ended_by, s.passed + 1)
   LEFT JOIN resets z
-    ON z.node_id = s.target_id AND z.scope_id = s.scope_id AND z.previous <= s.last_seen AND s.last_seen < z.reset_at
+    ON z.target_id = s.target_id AND z.scope_id = s.scope_id AND z.previous <= s.last_seen AND s.last_seen < z.seen_before
 ),
 -- Sightings whose intervals touch are one span.
 opening AS (

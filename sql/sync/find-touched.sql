@@ -18,7 +18,15 @@ changed AS (
 by_name AS (
   SELECT scope_id, first_seen AS since FROM recent SEMI JOIN changed USING (scope_id, process_id, family)
   UNION ALL
-  SELECT node_id, @reset_time FROM lifecycle WHERE version = :version AND event IN ('created', 'recreated')
+  SELECT node_id, @seen_before FROM lifecycle WHERE version = :version AND event IN ('created', 'recreated')
+  UNION ALL
+  -- Which paths a creation ends the edges into depends on who lay there, and when.
+  SELECT l.node_id, @seen_before FROM lifecycle l
+  SEMI JOIN (
+    SELECT same_as FROM alias_evidence
+    SEMI JOIN (SELECT node_id FROM alias_evidence WHERE version = :version AND evidence = 'location') fresh USING (node_id)
+  ) located ON located.same_as = l.node_id
+  WHERE event IN ('created', 'recreated')
   UNION ALL
   -- What a replacement spares depends on which of its sources are one dataset.
   SELECT target_id, 0 FROM link SEMI JOIN moved ON moved.node_id = source_id WHERE kind IN ('direct', 'indirect', 'table')
