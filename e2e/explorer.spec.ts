@@ -25,12 +25,12 @@ test('a column is found from the home page and traced to its source, with eviden
   // The line joins the middles of the two rows.
   const wire = graph.locator(`[data-from="${CENTS}"][data-to="${NET}"] path`).first();
   const [start, middle, end] = await wire.evaluate((path: SVGPathElement) =>
-    [0, 0.3, 1].map((part) =>
-      path
+    [0, 0.3, 1].map((part) => {
+      const { x, y } = path
         .getPointAtLength(path.getTotalLength() * part)
-        .matrixTransform(path.getScreenCTM()!)
-        .toJSON(),
-    ),
+        .matrixTransform(path.getScreenCTM()!);
+      return { x, y };
+    }),
   );
   const [fromBox, toBox] = [(await from.boundingBox())!, (await to.boundingBox())!];
   expect(start.x).toBeCloseTo(fromBox.x + fromBox.width, 0);

@@ -3,10 +3,12 @@ import { once } from 'node:events';
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
+import { createInterface } from 'node:readline';
 import { promisify } from 'node:util';
 import { stringify } from 'csv-stringify/sync';
 
 const CLI = path.join(import.meta.dirname, '../../dist/headwater.js');
+const GREETING = 'Headwater is at ';
 
 /** A developer's own settings must not point a test at a real warehouse. */
 const env = Object.fromEntries(
@@ -44,9 +46,13 @@ export async function withServer(command: 'demo' | 'serve', use: (server: Server
     );
 
   try {
-    const stopped = exited.then(() => Promise.reject(new Error(`The server stopped:\n${messages}`)));
-    const [greeting] = await Promise.race([once(child.stdout, 'data'), stopped]);
-    const [url] = /http\S+/.exec(String(greeting))!;
+    const url = await new Promise<string>((resolve, reject) => {
+      createInterface(child.stdout).on(
+        'line',
+        (line) => line.startsWith(GREETING) && resolve(line.slice(GREETING.length)),
+      );
+      child.on('close', () => reject(new Error(`The server stopped:\n${messages}`)));
+    });
     await use({ url, importPaths, importRows });
   } finally {
     child.kill();
