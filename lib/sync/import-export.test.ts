@@ -40,8 +40,6 @@ describe('a file as people and programs save it', () => {
     ['a separator line', `sep=|\n${separated('|')}`],
     ['Windows line endings and a byte-order mark', `\uFEFF${CSV.replaceAll('\n', '\r\n')}`],
     ['mixed line endings', `${HEADER}\n${FIRST}\r\n${SECOND}`],
-    ['UTF-16', Buffer.from(`\uFEFF${CSV}`, 'utf16le')],
-    ['a code page', Buffer.from(CSV, 'latin1')],
     ['gzip', gzipSync(CSV)],
     ['a title', lines('Lineage of the 5" pipes', 'statement_id', '', HEADER, FIRST, SECOND)],
     ['empty rows and a comment', lines(HEADER, ',,,,', FIRST, '  ', '# checked', ',', SECOND, '')],
@@ -61,7 +59,6 @@ describe('a file as people and programs save it', () => {
         '_catalog":"farm","source_table_schema":"raw","source_table_name":"hives',
       ),
     ],
-    ['JSON in UTF-16', Buffer.from(`\uFEFF${JSON_LINES}`, 'utf16le')],
     ['JSON in camel case', JSON_LINES.replace(/_(\w)/g, (_, letter) => letter.toUpperCase())],
   ])('%s', async (_, content) => {
     const desk = await importDesk();
@@ -236,6 +233,8 @@ describe('a damaged file fails, even in a folder', () => {
       Buffer.from(`${HEADER}\n${'a.b.c,x,,,2026-03-05\n'.repeat(2e4)}a.b.c,é,,,2026-03-05`, 'latin1'),
       'Save it as UTF-8',
     ],
+    ['a code page', Buffer.from(CSV, 'latin1'), 'Save it as UTF-8'],
+    ['JSON in a code page', Buffer.from(JSON_LINES, 'latin1'), 'Save it as UTF-8'],
     ['cut gzip', gzipSync(CSV).subarray(0, 60), 'the gzip data is damaged or cut short'],
     ['cut JSON Lines', JSON_LINES.slice(0, -20), 'cut short: it ends at line 2'],
     ['a first record cut', JSON_LINES.slice(0, 80), 'cut short: it ends at line 1'],

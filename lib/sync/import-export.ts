@@ -10,13 +10,7 @@ import { textOf, type TextFile } from '@/lib/sources/files/text';
 import type { InputFile } from '@/lib/sources/files/walk';
 import { partitionsOf } from '@/lib/sources/system-tables/folders';
 import { isSystemTable, REQUIRED_VALUES } from '@/lib/sources/system-tables/signatures';
-import {
-  csvField,
-  MalformedCsv,
-  type CheckedFile,
-  type FileReader,
-  type TextSource,
-} from '@/lib/store/duckdb/file-reader';
+import { csvField, MalformedCsv, type CheckedFile, type FileReader } from '@/lib/store/duckdb/file-reader';
 import type { FileColumn, FileTable } from '@/lib/store/duckdb/file-select';
 
 /** Up to this size, text that DuckDB finds malformed is read again by a slower, more careful parser. */
@@ -36,12 +30,6 @@ interface Opened {
 
 const textColumn = (heading: string, field: string): FileColumn => ({ heading, field, type: 'VARCHAR' });
 
-async function rewritten(reader: FileReader, text: AsyncIterable<string>): Promise<TextSource> {
-  const path = reader.scratchFile();
-  await writeFile(path, text);
-  return { path, gzip: false };
-}
-
 async function* standardCsv(file: TextFile, layout: CsvLayout): AsyncGenerator<string> {
   let rows = [layout.header.map((_, place) => csvField(place))];
   const written = (): string => stringify(rows, { quoted_match: /[\r\n]/ });
@@ -56,7 +44,7 @@ async function* standardCsv(file: TextFile, layout: CsvLayout): AsyncGenerator<s
 function openCsv(reader: FileReader, input: InputFile, file: TextFile, layout: CsvLayout): Opened {
   const width = layout.header.length;
   const check = async (table: FileTable): Promise<CheckedFile> => {
-    if (layout.regular && file.encoding === 'utf-8') {
+    if (layout.regular) {
       let fault: MalformedCsv | undefined;
       // The first escaped quote may lie beyond the lines that the layout was read from.
       for (const escape of new Set([layout.escape, '"', '\\'])) {
@@ -69,7 +57,8 @@ function openCsv(reader: FileReader, input: InputFile, file: TextFile, layout: C
       }
       if (input.bytes > MAX_SLOW_BYTES) throw fault;
     }
-    const standard = await rewritten(reader, standardCsv(file, layout));
+    const standard = { path: reader.scratchFile(), gzip: false };
+    await writeFile(standard.path, standardCsv(file, layout));
     return reader.checkCsv(table, standard, { delimiter: ',', escape: '"', width });
   };
   return { columns: layout.header.map((heading, place) => textColumn(heading, csvField(place))), check };
@@ -77,15 +66,14 @@ function openCsv(reader: FileReader, input: InputFile, file: TextFile, layout: C
 
 async function openJson(reader: FileReader, input: InputFile, file: TextFile): Promise<Opened> {
   await requireClosedList(textOf(file));
-  const source = file.encoding === 'utf-8' ? file : await rewritten(reader, textOf(file));
-  const keys = await reader.jsonKeys(source).catch(async (error: unknown) => {
+  const keys = await reader.jsonKeys(file).catch(async (error: unknown) => {
     // DuckDB miscounts the lines of malformed JSON.
     if (input.bytes <= MAX_SLOW_BYTES) for await (const record of jsonRecords(textOf(file))) void record;
     throw error;
   });
   return {
     columns: keys.map((key) => textColumn(key, key)),
-    check: (table) => reader.checkJson(table, source),
+    check: (table) => reader.checkJson(table, file),
   };
 }
 

@@ -51,7 +51,7 @@ describe('folders', () => {
       'views.csv': 'it is views, which this version does not use.',
       'README.md': expect.stringContaining('neither JSON nor CSV'),
       'export.sql': expect.stringContaining('neither JSON nor CSV'),
-      'logo.png': expect.stringContaining('neither text nor Parquet'),
+      'logo.png': expect.stringContaining('neither Parquet nor UTF-8 text'),
       'package.json': expect.stringContaining('no OpenLineage event'),
       'prices.csv': expect.stringContaining('"item", "price"'),
     });
@@ -77,7 +77,8 @@ describe('folders', () => {
     [{ file: lines('from,to', 'a,b') }, 'file', 'declared edges need source_dataset and target_dataset'],
     [{ file: 'PK\x03\x04' }, 'file', 'Save it as CSV'],
     [{ good: LINEAGE, 'bad.parquet': '' }, '.', 'named as Parquet, but is empty or damaged'],
-    [{ good: LINEAGE, 'bad.csv.zst': '(\0\0' }, '.', 'compressed with something other than gzip'],
+    [{ good: LINEAGE, 'bad.csv.zst': '(\0\0' }, '.', 'plain or in gzip'],
+    [{ good: LINEAGE, 'utf-16.csv': 's\0o\0' }, '.', 'save it as UTF-8'],
     [{ good: LINEAGE, '_delta_log/0.json': '{}' }, '.', 'this is a Delta table'],
   ])('%j as %s fails: %s', async (files, name, message) => {
     const desk = await importDesk();

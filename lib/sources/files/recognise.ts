@@ -6,7 +6,7 @@ import { SYSTEM_TABLE_SIGNATURES } from '@/lib/sources/system-tables/signatures'
 import { MAX_HEADER_LINE, possibleLayouts, type CsvLayout } from './csv';
 import { jsonRecords } from './json';
 import { matchHeader, type Match } from './signature';
-import { asText, readHead, type TextFile } from './text';
+import { isBinary, readHead, type TextFile } from './text';
 import type { InputFile } from './walk';
 
 /** What a file's first bytes show. The columns of Parquet, and all the keys of JSON, take an engine to find. */
@@ -21,6 +21,7 @@ const SIGNATURES = [DECLARED_EDGES, ...SYSTEM_TABLE_SIGNATURES, DECLARED_ALIASES
 
 /** These quote column names and example rows, so only a whole header on the first line counts in them. */
 const PROSE_OR_CODE = /^readme|\.(?:md|rst|html?|sql|py|scala|r|sh|[jt]s|ipynb|ya?ml|toml|log)$/i;
+const TEXT_FORMAT = /\.(?:[ct]sv|(?:nd)?jsonl?)(?:\.(?:gz|zst|bz2|snappy|lz4|deflate|xz))?$/i;
 const JSON_KEY = /"([\w -]+)"\s*:/g;
 const EVENT_KEYS = [['eventTime'], ['eventType'], ['run', 'runId'], ['job', 'inputs'], ['job', 'outputs']];
 const SHOWN_COLUMNS = 8;
@@ -92,23 +93,21 @@ function recogniseCsv(file: TextFile, start: string, name: string): Content {
 
 export async function recognise(input: InputFile): Promise<Content> {
   const name = path.basename(input.path);
-  const head = await readHead(input.realPath);
-  const magic = head.bytes.toString('latin1', 0, 4);
-  if (magic === 'PAR1') {
-    if (head.gzip) throw new Error('it is Parquet inside gzip. Unpack it first.');
+  const { file, start } = await readHead(input.realPath);
+  if (start.startsWith('PAR1')) {
+    if (file.gzip) throw new Error('it is Parquet inside gzip. Unpack it first.');
     return { type: 'parquet' };
   }
-  if (magic === 'PK\x03\x04') {
+  if (start.startsWith('PK\x03\x04')) {
     return { type: 'other', reason: 'it is a workbook or a zip archive. Save it as CSV, or unpack it' };
   }
-  const text = asText(head);
-  const content = text && (await recogniseText(text.file, text.start, name));
+  const content = isBinary(start) ? undefined : await recogniseText(file, start, name);
   if (content && content.type !== 'other') return content;
   if (/\.parquet$/i.test(name)) throw new Error('it is named as Parquet, but is empty or damaged.');
-  if (!text && /\.(?:[ct]sv|(?:nd)?jsonl?)(?:\.(?:gz|zst|bz2|snappy|lz4|deflate|xz))?$/i.test(name)) {
-    throw new Error('it is not text: it is damaged, or compressed with something other than gzip.');
-  }
-  return content ?? { type: 'other', reason: 'it is neither text nor Parquet' };
+  if (content) return content;
+  const reason = 'it is neither Parquet nor UTF-8 text. If it is text, save it as UTF-8, plain or in gzip.';
+  if (TEXT_FORMAT.test(name)) throw new Error(reason);
+  return { type: 'other', reason };
 }
 
 async function recogniseText(file: TextFile, start: string, name: string): Promise<Content> {

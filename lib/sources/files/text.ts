@@ -1,8 +1,6 @@
-import { isUtf8 } from 'node:buffer';
 import { createReadStream } from 'node:fs';
 import { pipeline } from 'node:stream';
 import { createGunzip } from 'node:zlib';
-import { detect } from 'chardet';
 
 /** How much of a file is read to tell what it is. */
 const HEAD_BYTES = 256 * 1024;
@@ -11,17 +9,15 @@ const GZIP_MAGIC = Buffer.from([0x1f, 0x8b]);
 /** The longest row or event, in characters. */
 export const MAX_RECORD = 32 * 1024 * 1024;
 
-export interface Head {
-  path: string;
-  gzip: boolean;
-  /** The first bytes, after decompression. */
-  bytes: Buffer;
-}
-
 export interface TextFile {
   path: string;
   gzip: boolean;
-  encoding: string;
+}
+
+export interface Head {
+  file: TextFile;
+  /** The first bytes, after decompression, as UTF-8. Bytes that are not are refused when the file is read. */
+  start: string;
 }
 
 async function* bytesOf(path: string, gzip: boolean): AsyncGenerator<Buffer> {
@@ -41,30 +37,23 @@ export async function readHead(path: string, gzip = false): Promise<Head> {
     bytes = Buffer.concat([bytes, chunk]);
     if (bytes.length >= HEAD_BYTES) break;
   }
-  return !gzip && bytes.subarray(0, 2).equals(GZIP_MAGIC) ? readHead(path, true) : { path, gzip, bytes };
+  if (!gzip && bytes.subarray(0, 2).equals(GZIP_MAGIC)) return readHead(path, true);
+  return { file: { path, gzip }, start: new TextDecoder().decode(bytes) };
 }
 
-/** The file as text, with its first lines; undefined if it is not text. */
-export function asText({ path, gzip, bytes }: Head): { file: TextFile; start: string } | undefined {
-  const wholeCharacters = bytes.subarray(0, bytes.findLastIndex((byte) => byte < 0x80) + 1);
-  const encoding = isUtf8(wholeCharacters) ? 'utf-8' : detect(bytes);
-  if (encoding === null || /^UTF-32|^ISO-2022/.test(encoding)) return undefined;
-  const start = new TextDecoder(encoding).decode(bytes);
-  // After a readable first line, a NUL is damage to text, which whoever reads the file reports.
-  const isBinary = start.includes('\0') && !/^[\P{Cc}\t]{16,}[\r\n]/u.test(start);
-  return isBinary ? undefined : { file: { path, gzip, encoding }, start };
+/** After a readable first line, a NUL is damage to text, which whoever reads the file reports. */
+export function isBinary(start: string): boolean {
+  return start.includes('\0') && !/^[\P{Cc}\t]{16,}[\r\n]/u.test(start);
 }
 
 /** The whole text, a piece at a time, without its byte-order mark. */
-export async function* textOf({ path, gzip, encoding }: TextFile): AsyncGenerator<string> {
-  const decoder = new TextDecoder(encoding, { fatal: true });
+export async function* textOf({ path, gzip }: TextFile): AsyncGenerator<string> {
+  const decoder = new TextDecoder('utf-8', { fatal: true });
   try {
     for await (const chunk of bytesOf(path, gzip)) yield decoder.decode(chunk, { stream: true });
     yield decoder.decode();
   } catch (error) {
     if (!(error instanceof TypeError)) throw error;
-    throw new Error(`some of its bytes are not ${encoding.toUpperCase()} text. Save it as UTF-8.`, {
-      cause: error,
-    });
+    throw new Error('some of its bytes are not UTF-8 text. Save it as UTF-8.', { cause: error });
   }
 }

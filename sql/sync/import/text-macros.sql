@@ -28,7 +28,7 @@ CREATE MACRO text_to_table(heading, value) AS CASE
 END;
 
 CREATE MACRO text_to_bigint(heading, value) AS coalesce(
-  CASE WHEN regexp_full_match(value, '[+-]?\d+(\.0{1,2})?') THEN try_cast(value AS BIGINT) END,
+  CASE WHEN regexp_full_match(value, '[+-]?\d+(\.0{1,2}|(\.\d+)?[eE]\+\d+)?') THEN try_cast(value AS BIGINT) END,
   CASE WHEN value IS NOT NULL THEN refuse(heading, value, 'is not a plain whole number') END
 );
 
