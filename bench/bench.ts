@@ -6,8 +6,6 @@ import type { Timed } from './timing';
 export interface Bench {
   recipe: Recipe;
   lakehouse: Lakehouse;
-  /** Removed at the end of the run. */
-  scratch: string;
   /** The data folder with the export in it, and how long that took. The first call imports. */
   store(): Promise<Timed<string>>;
 }

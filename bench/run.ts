@@ -64,7 +64,6 @@ let imported: Promise<Timed<string>> | undefined;
 const bench: Bench = {
   recipe,
   lakehouse,
-  scratch,
   store: () =>
     (imported ??= timed(async () => {
       const data = path.join(scratch, 'store');

@@ -1,4 +1,3 @@
-import path from 'node:path';
 import { formatName } from '@/lib/model/names';
 import { Headwater } from '@/lib/server/headwater';
 import { openDatabricks } from '@/lib/store/databricks/engine';
@@ -55,12 +54,12 @@ async function withTraces<Result>(
   }
 }
 
-export const onSpark: Part = async ({ recipe, scratch }) => {
+export const onSpark: Part = async ({ recipe }) => {
   const lakehouse = await cachedLakehouse({ seed: recipe.seed, scale: SMALLEST_SCALE });
   const { env, stop } = await startSpark();
   try {
     progress('Importing into Spark');
-    await headwater(['import', lakehouse.export, '--data', path.join(scratch, 'spark')], env);
+    await headwater(['import', lakehouse.export], env);
     const drawn = await withTraces(env, { index: true }, (trace) =>
       inTurn(lakehouse.roots.slice(0, 50), trace),
     );
