@@ -17,6 +17,8 @@ const LOCAL = {
   'spark.sql.catalogImplementation': 'in-memory',
   'spark.hadoop.javax.jdo.option.ConnectionURL': 'jdbc:derby:memory:metastore;create=true',
   'spark.hadoop.fs.file.impl': 'com.globalmentor.apache.hadoop.fs.BareLocalFileSystem',
+  'spark.sql.streaming.checkpointFileManagerClass':
+    'org.apache.spark.sql.execution.streaming.checkpointing.FileSystemBasedCheckpointFileManager',
   // Commits exclude each other by a lock in the one JVM.
   'spark.delta.logStore.class': 'io.delta.storage.LocalLogStore',
 };
@@ -30,6 +32,7 @@ const FOR_TINY_STATEMENTS = {
   'spark.sql.constraintPropagation.enabled': false,
   'spark.sql.optimizer.runtime.bloomFilter.enabled': false,
   'spark.sql.optimizer.dynamicPartitionPruning.enabled': false,
+  'spark.sql.analyzer.failAmbiguousSelfJoin': false,
   'spark.sql.artifact.isolation.enabled': false,
   'spark.sql.ui.explainMode': 'simple',
   'spark.sql.maxPlanStringLength': 1024,
@@ -47,6 +50,7 @@ const FOR_TINY_STATEMENTS = {
   'spark.broadcast.compress': false,
   'spark.shuffle.compress': false,
   'spark.databricks.delta.snapshotPartitions': 1,
+  'spark.databricks.delta.allFilesInCrc.enabled': false,
   'spark.databricks.delta.stats.collect': false,
   'spark.databricks.delta.merge.materializeSource': 'none',
   'spark.databricks.delta.properties.defaults.checkpointInterval': 1000,

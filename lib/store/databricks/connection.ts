@@ -1,10 +1,11 @@
 import { readFile } from 'node:fs/promises';
 import { debuglog } from 'node:util';
-import { DBSQLClient } from '@databricks/sql';
+import { DBSQLClient, LogLevel } from '@databricks/sql';
 import { messageOf, Problem } from '@/lib/model/errors';
 import type { WarehouseSettings } from './settings';
 
-const debug = debuglog('databricks');
+/** Prints under `NODE_DEBUG=databricks`. */
+export const debug = debuglog('databricks');
 
 async function readCertificates(file: string): Promise<Buffer> {
   try {
@@ -23,7 +24,9 @@ export async function connect({
   caFile,
 }: WarehouseSettings): Promise<DBSQLClient> {
   // The driver's own logger prints to standard output and takes over the process's uncaught exceptions.
-  const client = new DBSQLClient({ logger: { log: (level, message) => debug('%s %s', level, message) } });
+  const client = new DBSQLClient({
+    logger: { log: (level, message) => level !== LogLevel.debug && debug('%s', message) },
+  });
   await client.connect({
     host,
     port,

@@ -6,6 +6,7 @@ import { quoteIdentifier } from '@/lib/model/names';
 import type { Columns } from '@/lib/model/system-tables';
 import type { Parameters, Row, StageSource, Statement, WriteSession } from '@/lib/store/engine';
 import { statement } from '@/lib/store/statements';
+import { debug } from './connection';
 import { explain, isBusy, isConflict, isExpiredSession } from './failures';
 import { localRows } from './local-rows';
 import type { WarehouseSettings } from './settings';
@@ -110,8 +111,10 @@ export class WarehouseSession implements WriteSession {
       let operation: IOperation | undefined;
       try {
         session = await opening;
+        const sentAt = performance.now();
         operation = await session.executeStatement(query.text, options);
         await operation.finished();
+        debug('%s took %i ms', query.name, performance.now() - sentAt);
         return operation;
       } catch (failure) {
         const expired = isExpiredSession(failure);
