@@ -31,6 +31,8 @@ async function serveUntilStopped(
   if (await runningServer(settings))
     throw new Problem('store_busy', `A server already has ${settings.dataFolder} open.`);
   const log = pino(destination(2));
+  // Next writes its messages to the console, and standard output is for the address alone.
+  console.log = console.error;
   const service = await Service.open(settings, (message) => log.warn(message));
   try {
     await prepare?.(service);

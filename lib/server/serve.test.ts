@@ -87,12 +87,12 @@ test.each([
   ['v1/trace', 400, 'node: is required'],
   [`v1/trace?node=${COLUMN}&limit=-1`, 400, 'limit'],
   [`v1/trace?node=${COLUMN}&directon=up`, 400, '"directon" is not a parameter'],
-  [`v1/trace?node=${'a.'.repeat(3000)}`, 400, '4096'],
+  [`v1/search?q=${'a'.repeat(201)}`, 400, '200'],
   ['v1/edges?at=yesterday', 400, 'ISO 8601'],
   ['v1/tree?format=csv', 400, 'format'],
   [`v1/trace?node=x'; DROP TABLE edge; --`, 404, 'Nothing is known'],
   ['v1/constructor', 404, 'There is no GET'],
-])('%.40s is refused with %i', async (route, status, cause) => {
+])('%s is refused with %i', async (route, status, cause) => {
   expect(await call(route)).toMatchObject({
     status,
     body: { error: { message: expect.stringContaining(cause) } },
