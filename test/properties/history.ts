@@ -63,14 +63,21 @@ const outsideRun = fc.record({
   overwrites: fc.boolean(),
 });
 
-const read = fc.record({
-  is: fc.constant('read'),
-  at: atHours(6, 18),
-  process: fc.constantFrom('job://farm/1', 'dashboard://farm/1'),
-  source: name,
-  column: fc.option(column, { freq: 2 }),
-  throughView: rarely,
-});
+const readBy = (process: string, source: fc.Arbitrary<string>, throughView: fc.Arbitrary<boolean>) =>
+  fc.record({
+    is: fc.constant('read'),
+    at: atHours(6, 18),
+    process: fc.constant(process),
+    source,
+    column: fc.option(column, { freq: 2 }),
+    throughView,
+  });
+
+/** A job's flows can hide its read, from when that began. Read in two ways, it would have two beginnings. */
+const read = fc.oneof(
+  readBy('job://farm/1', fc.constantFrom(...TABLES, ...VIEWS), fc.constant(false)),
+  readBy('dashboard://farm/1', name, fc.boolean()),
+);
 
 const listing = fc.record({
   is: fc.constant('listing'),

@@ -1,7 +1,7 @@
 /** The graph of a whole history at one time, worked out from docs/lineage.md with no thought for speed. */
 import type { Edge } from '@/lib/answers/shapes/edges';
 import { DAY } from '@/lib/model/time';
-import { type Happening, only, spanOf, TABLES, VIEWS, type Write } from './history';
+import { type Happening, only, spanOf, TABLES, TIMES, VIEWS, type Write } from './history';
 import type { NaiveGraph } from './naive-walk';
 
 /** An edge as one process states it. */
@@ -113,6 +113,7 @@ function withoutShortcuts(claims: Claim[]): Claim[] {
     return found;
   };
   const explains = (other: Claim, claim: Claim) =>
+    !other.throughView &&
     other.process === claim.process &&
     other.target_dataset === claim.target_dataset &&
     VIEWS.includes(other.source_dataset) &&
@@ -124,8 +125,17 @@ function withoutShortcuts(claims: Claim[]): Claim[] {
 function yields(claim: Claim, other: Claim): boolean {
   if (claim.source_column !== null) return false;
   if (other.process !== claim.process || other.source_dataset !== claim.source_dataset) return false;
-  if (claim.kind === 'read' && other.kind !== 'read') return true;
   return other.source_column !== null && other.target_dataset === claim.target_dataset;
+}
+
+/** Whether a flow of the same process has accounted for a dataset's read, at any time since it first read it. */
+function fedAWrite(history: Happening[], claim: Claim, at: number): boolean {
+  if (claim.kind !== 'read' || claim.source_column !== null) return false;
+  const alike = (other: Claim) =>
+    other.process === claim.process && other.source_dataset === claim.source_dataset;
+  return TIMES.some(
+    (time) => time <= at && readsAt(history, time).some(alike) && flowsAt(history, time).some(alike),
+  );
 }
 
 const isLoop = (edge: Edge) =>
@@ -140,12 +150,15 @@ function isGone(history: Happening[], dataset: string, at: number): boolean {
     ...listings.filter(({ complete, lacks }) => complete && lacks.includes(dataset)),
     ...only(history, 'drop').filter(({ table }) => table === dataset),
   ];
-  const readTimes = only(history, 'read').flatMap((read) => (is(read.source) ? [read.at] : []));
+  const readTimes = [
+    ...only(history, 'read').flatMap((read) => (is(read.source) ? [read.at] : [])),
+    ...only(history, 'statement', 'outside run').flatMap((write) =>
+      write.flows.some(({ source }) => is(source) && source !== write.target) ? [write.at] : [],
+    ),
+  ];
   const otherTimes = [
     ...listings.filter(({ lacks }) => !lacks.includes(dataset)).map((listing) => listing.at),
-    ...only(history, 'statement', 'outside run')
-      .filter(({ target, flows }) => is(target) || flows.some((flow) => is(flow.source)))
-      .flatMap((write) => Object.values(spanOf(write))),
+    ...writesTo(history, dataset).map((write) => spanOf(write).first),
   ];
   const revived = (since: number) =>
     otherTimes.some((time) => since < time && time <= at) ||
@@ -156,7 +169,10 @@ function isGone(history: Happening[], dataset: string, at: number): boolean {
 export function replay(history: Happening[], at: number): NaiveGraph {
   const claims = withoutShortcuts([...flowsAt(history, at), ...readsAt(history, at)]);
   return {
-    edges: claims.filter((claim) => !isLoop(claim) && !claims.some((other) => yields(claim, other))),
+    edges: claims.filter(
+      (claim) =>
+        !isLoop(claim) && !fedAWrite(history, claim, at) && !claims.some((other) => yields(claim, other)),
+    ),
     isGone: (dataset) => isGone(history, dataset, at),
   };
 }

@@ -1,6 +1,6 @@
 import { expect } from 'vitest';
 import { declareAlias } from '@/test/support/export-files';
-import { march, showNodes } from '@/test/support/notation';
+import { march } from '@/test/support/notation';
 import { renamedFrom, runEvent, symlinkTo } from '@/test/support/run-events';
 import { listedAt, run, tables, write } from '@/test/support/system-rows';
 import type { Case } from '../case';
@@ -129,6 +129,17 @@ export const aliases: Case[] = [
     recursive: true,
   },
   {
+    title: 'a column takes its declared new name though nothing else has used that yet',
+    first: [monday, declareAlias('clean.crop#kg', 'clean.crop#mass')],
+    edges: ['raw.yield#kg -> clean.crop#mass'],
+  },
+  {
+    title: 'declaring a name to be itself undoes its alias',
+    first: [monday, wednesday, declareAlias('clean.crop', 'clean.harvest')],
+    third: [declareAlias('clean.crop', 'clean.crop')],
+    down: { 'raw.yield#kg': ['1 clean.crop#kg'] },
+  },
+  {
     title: 'without evidence a renamed table is two, and the old one is gone',
     first: [monday, wednesday, tables(['raw.yield', 'clean.harvest', 'mart.season'])],
     down: { 'raw.yield#kg': [] },
@@ -155,19 +166,12 @@ export const aliases: Case[] = [
     edges: ['raw.a#x -> clean.t#x', 'clean.t#x -> mart.b#x'],
   },
   {
-    title: 'aliases in a circle make one dataset',
+    title: 'a ring of aliases is one dataset, named by the table whose own evidence is oldest',
     first: [
       write(march(1), ['raw.in#x -> ring.a#x', 'ring.b#x -> mart.one#x', 'ring.c#x -> mart.two#x']),
-      declareAlias('ring.a', 'ring.b'),
       declareAlias('ring.b', 'ring.c'),
-      declareAlias('ring.c', 'ring.a'),
     ],
-    async check({ trace }) {
-      expect(showNodes(await trace('down', 'raw.in#x'))).toEqual([
-        expect.stringMatching(/^1 ring\.[abc]#x$/),
-        '2 mart.one#x',
-        '2 mart.two#x',
-      ]);
-    },
+    third: [declareAlias('ring.a', 'ring.b'), declareAlias('ring.c', 'ring.a')],
+    down: { 'raw.in#x': ['1 ring.b#x', '2 mart.one#x', '2 mart.two#x'] },
   },
 ];

@@ -1,7 +1,7 @@
 import { expect } from 'vitest';
 import { gapKinds, march, namesOf, showNodes } from '@/test/support/notation';
 import { runEvent } from '@/test/support/run-events';
-import { dashboard, job, noEntity, notebook, read, write } from '@/test/support/system-rows';
+import { dashboard, job, noEntity, notebook, read, run, write } from '@/test/support/system-rows';
 import type { Case } from '../case';
 
 const withMetadata = (metadata: object) => ({ ...noEntity, entity_metadata: JSON.stringify(metadata) });
@@ -113,6 +113,15 @@ export const edgeKinds: Case[] = [
     ],
     second: [read(march(2), 'raw.a#x', job('2')), write(march(2), 'raw.a#x -> mart.b#x', job('3'))],
     edges: ['raw.a ..> job://farm/1', 'raw.a#x ..> job://farm/2', 'raw.a#x -> mart.b#x'],
+  },
+  {
+    title: 'a read that begins after the process’s flow has ended shows',
+    first: [
+      write(march(1), 'raw.a => mart.t', job('1')),
+      run('REPLACE', march(2), 'raw.b => mart.t', job('2')),
+    ],
+    second: [read(march(3), 'raw.a', job('1'))],
+    edges: ['raw.b => mart.t', 'raw.a ..> job://farm/1'],
   },
   {
     title: 'each kind of reader has its own name',

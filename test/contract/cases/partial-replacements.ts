@@ -66,6 +66,12 @@ export const partialReplacements: Case[] = [
     edges: [FROM_B],
   },
   {
+    title: 'a table that is created over a path keeps what was written there before',
+    first: [write(march(1), 'raw.a#x -> s3://farm/t#x')],
+    third: [tables('raw.a'), tables('mart.t', { created: march(5), storage_path: 's3://farm/t' })],
+    edges: [FROM_A],
+  },
+  {
     title: 'a DROP statement is such a drop',
     first: [write(march(1), FROM_A), run('DROP', march(3), 'mart.t')],
     second: [write(march(5), FROM_B)],
