@@ -39,6 +39,16 @@ test('a group opens in its place with the camera still, and Back folds it', asyn
   await expect(cards).toHaveCount(drawn);
 });
 
+test('selecting a folded table in the list brings it into the graph', async ({ page }) => {
+  const { card, groups, rows } = explorer(page);
+  await expect(groups.first()).toBeAttached();
+  await expect(card(hubChild(4321))).toHaveCount(0);
+  await page.getByLabel('Filter by name').fill('t4321');
+  await expect(page.getByText('1 match')).toBeVisible();
+  await rows.click();
+  await expect(card(hubChild(4321)).getByRole('button', { pressed: true })).toBeInViewport();
+});
+
 test('the list and the export of a hub are complete', async ({ page }) => {
   const { list, rows } = explorer(page);
   const children = Array.from({ length: HUB_TABLES }, (_, index) => hubChild(index)).sort();

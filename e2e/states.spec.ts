@@ -35,7 +35,12 @@ test('a bad time in a link is named, and can be put right', async ({ page, cases
 
 test('a depth limit is stated under the answer', async ({ page, demo }) => {
   await explore(page, demo, { node: 'billing.gold.arr.arr_usd', direction: 'up', depth: '1' });
-  await expect(explorer(page).answer.getByRole('list', { name: 'Gaps' })).toContainText(/hop/);
+  await expect(explorer(page).answer.getByRole('list', { name: 'Gaps' })).toContainText('More lies beyond');
+});
+
+test('a cycle is flagged', async ({ page, demo }) => {
+  await explore(page, demo, { node: 'billing.silver.credit_balances.balance_usd', direction: 'down' });
+  await expect(explorer(page).answer).toContainText('Leads back to itself');
 });
 
 // An embedded store never gives these failures, so the browser is handed them.

@@ -26,3 +26,23 @@ export function useAnswer<Q extends QuestionName>(
     placeholderData: keepLast ? keepPreviousData : undefined,
   });
 }
+
+/** What a page needs to know of an answer that may not be there yet. */
+export interface Awaitable<Data> {
+  data: Data | undefined;
+  error: Error | null;
+  /** Why it is being asked again. */
+  failureReason: Error | null;
+  refetch: () => unknown;
+}
+
+/** Several answers as one, which is there once they all are. */
+export function allOf<Data>(answers: Awaitable<Data>[]): Awaitable<Data[]> {
+  const missing = answers.find((answer) => !answer.data);
+  return {
+    data: missing ? undefined : answers.flatMap((answer) => answer.data ?? []),
+    error: missing?.error ?? null,
+    failureReason: missing?.failureReason ?? null,
+    refetch: () => answers.forEach((answer) => answer.refetch()),
+  };
+}

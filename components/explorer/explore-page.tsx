@@ -12,6 +12,7 @@ import { PageTitle } from '@/components/shell/page-title';
 import { useWideScreen } from '@/components/shell/use-wide-screen';
 import { Awaited } from '@/components/states/awaited';
 import { Gaps } from '@/components/states/gaps';
+import { Badge } from '@/components/ui/badge';
 import { Prose } from '@/components/ui/prose';
 import type { Trace } from '@/lib/answers/shapes/trace';
 import { Toolbar } from './toolbar';
@@ -59,13 +60,18 @@ function Answer({ traces }: { traces: Trace[] }): ReactNode {
   return (
     <section aria-label="Answer" className="shrink-0 space-y-1 border-b px-4 py-2.5">
       <div role="status">
-        {traces.map(({ direction, summary }) => {
+        {traces.map(({ direction, summary, cycle }) => {
           const Arrow = direction === 'up' ? ArrowLeft : ArrowRight;
           return (
             <p key={direction} className="flex gap-2 text-base leading-6.5 font-medium">
               <Arrow className="mt-1.5 text-muted" />
               <span className="min-w-0">
                 <Prose>{summary}</Prose>
+                {cycle && (
+                  <span className="ml-2 inline-flex align-middle">
+                    <Badge>Leads back to itself</Badge>
+                  </span>
+                )}
               </span>
             </p>
           );

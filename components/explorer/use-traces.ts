@@ -1,7 +1,6 @@
 import { useQueries } from '@tanstack/react-query';
 import type { Input } from '@/components/api/ask';
-import { answerQuery } from '@/components/api/use-answer';
-import type { Awaitable } from '@/components/states/awaited';
+import { allOf, answerQuery, type Awaitable } from '@/components/api/use-answer';
 import type { Gap } from '@/lib/answers/shapes/common';
 import type { Trace } from '@/lib/answers/shapes/trace';
 import type { Direction } from '@/lib/model/kinds';
@@ -29,16 +28,8 @@ export function tracePage(
 
 /** The answer for each direction of the view, once all are there. */
 export function useTraces(view: View): Awaitable<Trace[]> {
-  const answers = useQueries({
-    queries: view.directions.map((direction) => answerQuery('trace', tracePage(view, direction))),
-  });
-  const missing = answers.find((answer) => !answer.data);
-  return {
-    data: missing ? undefined : answers.flatMap((answer) => answer.data ?? []),
-    error: missing?.error ?? null,
-    failureReason: missing?.failureReason ?? null,
-    refetch: () => answers.forEach((answer) => void answer.refetch()),
-  };
+  const queries = view.directions.map((direction) => answerQuery('trace', tracePage(view, direction)));
+  return allOf(useQueries({ queries }));
 }
 
 export function gapsOf(traces: Trace[]): Gap[] {

@@ -6,12 +6,14 @@ import { KindIcon, kindLabel } from '@/components/ui/kind';
 import { Label, Name } from '@/components/ui/name';
 import { whereabouts } from '@/components/ui/node-row';
 import { counted, formatCount } from '@/components/wording/counts';
-import { formatName } from '@/lib/model/names';
+import { formatName, placeOf } from '@/lib/model/names';
 import type { Drawing } from './drawing';
 import { BOX_WIDTH, hasRestRow, HEADER_HEIGHT, ROW_HEIGHT } from './plan';
 
 /** What makes a button the spot of that name. */
 export type SpotProps = (name: string) => ButtonHTMLAttributes<HTMLButtonElement>;
+
+const GROUP_TITLE_LETTERS = 23;
 
 const BOX = 'absolute rounded-lg bg-raised far:ring-3 transition-opacity starting:opacity-0';
 const SPOT = 'flex w-full items-center gap-2 px-2.5 text-left hover:bg-hover aria-pressed:bg-accent-soft';
@@ -113,6 +115,9 @@ export function GroupBox({
   spotProps: SpotProps;
 }): ReactNode {
   const Icon = group.holds === 'datasets' ? Boxes : LayoutDashboard;
+  // A long name is shown as its schema, with its catalog beneath.
+  const place = placeOf(group.label);
+  const isLong = group.label.length > GROUP_TITLE_LETTERS && place.system !== '';
   const members = counted(group.members, group.holds === 'datasets' ? 'dataset' : 'consumer');
   return (
     <div
@@ -127,10 +132,12 @@ export function GroupBox({
       >
         <Icon className="size-4 text-muted" />
         <span className="min-w-0 flex-1">
-          <Name className={TITLE}>{group.label}</Name>
+          <Name whole={group.label} className={TITLE}>
+            {isLong ? place.label : group.label}
+          </Name>
           <span className="block truncate text-2xs text-muted">
             {members}
-            {group.columns > 0 && ` · ${counted(group.columns, 'column')}`}
+            {isLong ? ` in ${place.system}` : group.columns > 0 && ` · ${counted(group.columns, 'column')}`}
           </span>
         </span>
         <Plus className="text-muted group-hover:text-accent" />

@@ -19,6 +19,8 @@ import { useCamera } from './use-camera';
 import { Legend, Wires } from './wires';
 
 const ZOOM_STEP = 1.3;
+/** More lines than this are drawn faintly, until one path is picked out. */
+const MANY_WIRES = 80;
 
 export interface CanvasProps {
   selection: Selection | null;
@@ -119,7 +121,7 @@ export function Canvas({ drawing, ...props }: CanvasProps & { drawing: Drawing }
           <Wires
             wires={wires}
             onPick={pickWire}
-            className={litWires.length > 0 ? 'text-wire/50' : 'text-wire'}
+            className={litWires.length > 0 || wires.length > MANY_WIRES ? 'text-wire-faint' : 'text-wire'}
           />
           <Wires wires={litWires} onPick={pickWire} lit />
           {cards.map((card) => (
@@ -132,7 +134,7 @@ export function Canvas({ drawing, ...props }: CanvasProps & { drawing: Drawing }
       </div>
       <div
         style={{ right: covered }}
-        className="pointer-events-none absolute bottom-0 left-0 flex flex-wrap-reverse gap-2 p-3 *:pointer-events-auto"
+        className="pointer-events-none absolute bottom-0 left-0 flex flex-wrap-reverse gap-2 p-3 *:pointer-events-auto *:shadow-float"
       >
         <div className="flex rounded-md border bg-raised">
           {tools.map(({ label, key, Icon, run }) => (

@@ -41,7 +41,7 @@ function Drawn({ picture, view }: { picture: Picture; view: View }): ReactNode {
         onOpen={openGroup}
       >
         {view.open.length > 0 && (
-          <button className="control h-7.5 shadow-none" onClick={() => change({ open: null })}>
+          <button className="control h-7.5" onClick={() => change({ open: null })}>
             <FoldVertical className="text-muted" /> Fold groups
           </button>
         )}

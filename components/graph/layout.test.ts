@@ -7,6 +7,7 @@ function plan(links: string[][], heights: number[] = []): Plan {
   const ids = [...new Set(links.flat())];
   return {
     root: ids[0],
+    packed: false,
     boxes: ids.map((id, index) => ({ id, height: heights[index] ?? 46 })),
     links: links.map(([source, target]) => ({ source, target, columns: 1 })),
   };
@@ -51,10 +52,11 @@ describe('layOut', () => {
     expect(layout.get(laneId('constructor', 'c', 0))!.x).toBe(layout.get('__proto__')!.x);
   });
 
-  it('puts no box on another box or on a lane, nor does settling', () => {
+  it('puts no box on another box or on a lane, also when packed or settled', () => {
     fc.assert(
       fc.property(plans, plans, (before, after) => {
         expect(overlaps(layOut(after))).toEqual([]);
+        expect(overlaps(layOut({ ...after, packed: true }))).toEqual([]);
         expect(overlaps(settle(layOut(after), layOut(before), 'n1'))).toEqual([]);
       }),
       { seed: 7, numRuns: 60 },

@@ -19,7 +19,7 @@ export function laneId(source: string, target: string, index: number): string {
   return JSON.stringify([source, target, index]);
 }
 
-export function layOut({ root, boxes, links }: Plan): Layout {
+export function layOut({ root, boxes, links, packed }: Plan): Layout {
   const graph = new Graph<GraphLabel, NodeLabel, EdgeLabel>();
   graph.setGraph({ rankdir: 'LR', ranksep: COLUMN_GAP, nodesep: BOX_GAP, edgesep: LANE_GAP });
   // Dagre keys plain objects by id, where a name such as `constructor` is not safe.
@@ -43,7 +43,32 @@ export function layOut({ root, boxes, links }: Plan): Layout {
       .filter((_, index) => index % 2 === 1)
       .forEach((point, index) => slots.set(laneId(source, target, index), slot(point, 0)));
   }
-  return slots;
+  return packed ? pack(slots, root) : slots;
+}
+
+/** Places slots in the order given, each at its own height or else just below the last one in its column. */
+function stack(slots: [string, Slot][]): Layout {
+  const lowest = new Map<number, Slot>();
+  return new Map(
+    slots.map(([id, slot]) => {
+      const above = lowest.get(slot.x);
+      const free = above && above.y + above.height + (above.height && slot.height ? BOX_GAP : LANE_GAP);
+      const placed = { ...slot, y: Math.max(slot.y, free ?? slot.y) };
+      lowest.set(slot.x, placed);
+      return [id, placed];
+    }),
+  );
+}
+
+/** Keeps each column's order, closes its gaps, and centres it on the root. */
+function pack(slots: Layout, root: string): Layout {
+  const stacked = [
+    ...stack([...slots].sort(([, a], [, b]) => a.y - b.y).map(([id, slot]) => [id, { ...slot, y: 0 }])),
+  ];
+  const bottoms = new Map(stacked.map(([, { x, y, height }]) => [x, y + height]));
+  const centred = ({ x, y }: Slot): number => y - Math.round((bottoms.get(x) ?? 0) / 2);
+  const top = centred(new Map(stacked).get(root) as Slot);
+  return new Map(stacked.map(([id, slot]) => [id, { ...slot, y: centred(slot) - top }]));
 }
 
 /**
@@ -59,15 +84,5 @@ export function settle(next: Layout, previous: Layout, opened: string): Layout {
   const wanted = [...next]
     .map(([id, slot]) => ({ id, slot, y: heightFor(id, slot), last: id === opened ? 1 : 0 }))
     .sort((a, b) => a.y - b.y || a.last - b.last || a.slot.y - b.slot.y);
-
-  const lowest = new Map<number, Slot>();
-  const settled: Layout = new Map();
-  for (const { id, slot, y } of wanted) {
-    const above = lowest.get(slot.x);
-    const room = above && above.y + above.height + (above.height && slot.height ? BOX_GAP : LANE_GAP);
-    const placed = { ...slot, y: Math.max(y, room ?? y) };
-    lowest.set(slot.x, placed);
-    settled.set(id, placed);
-  }
-  return settled;
+  return stack(wanted.map(({ id, slot, y }) => [id, { ...slot, y }]));
 }

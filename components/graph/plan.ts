@@ -1,7 +1,7 @@
 import type { Card, Picture } from '@/lib/answers/shapes/picture';
 
 /** Sizes are fixed, so that a picture is laid out before anything is drawn or measured. */
-export const BOX_WIDTH = 224;
+export const BOX_WIDTH = 240;
 export const HEADER_HEIGHT = 46;
 export const ROW_HEIGHT = 24;
 
@@ -19,6 +19,8 @@ export interface Plan {
   root: string;
   boxes: { id: string; height: number }[];
   links: Link[];
+  /** Close the gaps that dagre leaves to straighten lines: with this many, the boxes matter more. */
+  packed: boolean;
 }
 
 /** Whether the card ends in a row that counts the columns it does not show. */
@@ -68,12 +70,14 @@ export function planOf(picture: Picture): Plan {
       .map(({ source, target }) => [JSON.stringify([source, target]), { source, target, columns: 1 }]),
   );
   const links = [...pairs.values()];
+  const wide = isWide(picture);
   return {
     root: root.dataset,
     boxes: [
       ...cards.map((card) => ({ id: card.name, height: cardHeight(card) })),
       ...groups.map((group) => ({ id: group.id, height: HEADER_HEIGHT })),
     ],
-    links: isWide(picture) ? linksByHop(picture, links) : links,
+    links: wide ? linksByHop(picture, links) : links,
+    packed: wide,
   };
 }

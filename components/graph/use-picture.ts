@@ -1,7 +1,6 @@
 import type { Input } from '@/components/api/ask';
-import { useAnswer } from '@/components/api/use-answer';
+import { type Awaitable, useAnswer } from '@/components/api/use-answer';
 import type { View } from '@/components/explorer/use-view';
-import type { Awaitable } from '@/components/states/awaited';
 import type { Picture } from '@/lib/answers/shapes/picture';
 import { roleOf } from '@/lib/model/kinds';
 import { formatName, impliedKind } from '@/lib/model/names';

@@ -3,10 +3,13 @@ import { ArrowUpDown, Download } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { traceCsvHref } from '@/components/api/ask';
 import type { View } from '@/components/explorer/use-view';
+import { Awaited } from '@/components/states/awaited';
 import { FilterInput } from '@/components/ui/filter-input';
 import { Menu, MenuChoices } from '@/components/ui/menu';
 import { formatCount } from '@/components/wording/counts';
+import type { NodeRef } from '@/lib/answers/shapes/common';
 import type { Trace } from '@/lib/answers/shapes/trace';
+import type { Direction } from '@/lib/model/kinds';
 import { foldCase } from '@/lib/model/names';
 import { NodeList } from './node-list';
 import { useActors } from './use-actors';
@@ -23,14 +26,11 @@ const SORTS = [
 /** The whole answer, of which the graph draws a part. */
 export function AnswerList({ view, traces }: { view: View; traces: Trace[] }): ReactNode {
   const actors = useActors(view, traces);
-  const tabs: [Tab, number][] = traces.map((trace) => [trace.direction, trace.matched]);
-  tabs.push(['processes', actors.processes.length]);
-  if (view.direction !== 'up') tabs.push(['consumers', actors.consumers.length]);
-  const [tab] = tabs.find(([name]) => name === view.list) ?? tabs.find(([, count]) => count > 0) ?? tabs[0];
-  const direction = tab === 'up' || tab === 'down' ? tab : undefined;
-
-  const named = tab === 'processes' || tab === 'consumers' ? actors[tab] : [];
-  const matching = named.filter(({ label }) => foldCase(label).includes(foldCase(view.filter.trim())));
+  const tabs: [Tab, count: number | undefined][] = traces.map((trace) => [trace.direction, trace.matched]);
+  tabs.push(['processes', actors.data?.processes.length]);
+  if (view.direction !== 'up') tabs.push(['consumers', actors.data?.consumers.length]);
+  const [tab] = tabs.find(([name]) => name === view.list) ?? tabs.find(([, count]) => count) ?? tabs[0];
+  const ofNodes = tab === 'up' || tab === 'down';
 
   return (
     <Tabs.Root
@@ -47,7 +47,7 @@ export function AnswerList({ view, traces }: { view: View; traces: Trace[] }): R
           >
             <span className="block text-2xs">{LABELS[name]}</span>{' '}
             <span className="block font-semibold tabular-nums">
-              {name === 'up' || name === 'down' || actors.complete ? formatCount(count) : '…'}
+              {count === undefined ? '…' : formatCount(count)}
             </span>
           </Tabs.Trigger>
         ))}
@@ -59,36 +59,35 @@ export function AnswerList({ view, traces }: { view: View; traces: Trace[] }): R
             value={view.filter}
             onChange={(filter) => view.change({ filter })}
           />
-          {direction && (
-            <NodeTools
-              view={view}
-              href={traceCsvHref({
-                ...view.walk,
-                direction,
-                sort: view.sort,
-                filter: view.filter.trim() || null,
-              })}
-            />
-          )}
+          {ofNodes && <NodeTools view={view} direction={tab} />}
         </div>
-        {direction ? (
-          <NodeList key={tab} view={view} direction={direction} label={LABELS[tab]} />
+        {ofNodes ? (
+          <NodeList key={tab} view={view} direction={tab} label={LABELS[tab]} />
         ) : (
-          <VirtualList
-            key={tab}
-            view={view}
-            label={LABELS[tab]}
-            count={matching.length}
-            empty="None on record."
-            rowAt={(index) => matching[index]}
-          />
+          <Awaited answer={actors}>
+            {(all) => <ActorList key={tab} view={view} label={LABELS[tab]} actors={all[tab]} />}
+          </Awaited>
         )}
       </Tabs.Content>
     </Tabs.Root>
   );
 }
 
-function NodeTools({ view, href }: { view: View; href: string }): ReactNode {
+function ActorList({ view, label, actors }: { view: View; label: string; actors: NodeRef[] }): ReactNode {
+  const matching = actors.filter((actor) => foldCase(actor.label).includes(foldCase(view.filter.trim())));
+  return (
+    <VirtualList
+      view={view}
+      label={label}
+      count={matching.length}
+      empty="None on record."
+      rowAt={(index) => matching[index]}
+    />
+  );
+}
+
+function NodeTools({ view, direction }: { view: View; direction: Direction }): ReactNode {
+  const href = traceCsvHref({ ...view.walk, direction, sort: view.sort, filter: view.filter.trim() || null });
   return (
     <>
       <Menu

@@ -1,30 +1,31 @@
-import { useQueries, type UseQueryResult } from '@tanstack/react-query';
-import { answerQuery } from '@/components/api/use-answer';
+import { useQueries } from '@tanstack/react-query';
+import { allOf, answerQuery, type Awaitable } from '@/components/api/use-answer';
 import { PAGE_SIZE, tracePage } from '@/components/explorer/use-traces';
 import type { View } from '@/components/explorer/use-view';
 import type { NodeRef } from '@/lib/answers/shapes/common';
 import type { Trace } from '@/lib/answers/shapes/trace';
 
-interface Actors {
-  processes: NodeRef[];
-  consumers: NodeRef[];
-  complete: boolean;
+type Actors = Pick<Trace, 'processes' | 'consumers'>;
+
+function distinct(nodes: NodeRef[]): NodeRef[] {
+  return [...new Map(nodes.map((node) => [node.name, node])).values()].sort((a, b) =>
+    a.label.localeCompare(b.label),
+  );
 }
 
-function merge(answers: UseQueryResult<Trace>[]): Actors {
-  const distinct = (list: 'processes' | 'consumers'): NodeRef[] =>
-    [
-      ...new Map(answers.flatMap(({ data }) => data?.[list] ?? []).map((node) => [node.name, node])).values(),
-    ].sort((a, b) => a.label.localeCompare(b.label));
+function merge(answers: Awaitable<Trace>[]): Awaitable<Actors> {
+  const { data, ...progress } = allOf(answers);
   return {
-    processes: distinct('processes'),
-    consumers: distinct('consumers'),
-    complete: answers.every(({ data }) => data),
+    ...progress,
+    data: data && {
+      processes: distinct(data.flatMap((trace) => trace.processes)),
+      consumers: distinct(data.flatMap((trace) => trace.consumers)),
+    },
   };
 }
 
 /** All the processes and consumers of the view's traces. One that is on both sides counts once. */
-export function useActors(view: View, traces: Trace[]): Actors {
+export function useActors(view: View, traces: Trace[]): Awaitable<Actors> {
   return useQueries({
     combine: merge,
     queries: traces.map((trace) => {

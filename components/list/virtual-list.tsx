@@ -65,6 +65,11 @@ export function VirtualList({ view, label, count, empty, rowAt, onRange }: Props
     return <p className="p-4 text-xs text-muted">{view.filter ? 'No name matches the filter.' : empty}</p>;
   return (
     <>
+      {view.filter && (
+        <p role="status" className="px-4 pb-1 text-2xs text-muted">
+          {counted(count, 'match', 'matches')}
+        </p>
+      )}
       <div
         ref={scroller}
         role="listbox"

@@ -25,7 +25,7 @@ const THEMES = [
 export function TopBar({ children }: { children: ReactNode }): ReactNode {
   const path = usePathname();
   const { theme, setTheme } = useTheme();
-  const overview = useAnswer('overview', {}).data;
+  const { data: overview, isRefetchError } = useAnswer('overview', {});
   return (
     <header className="relative flex h-11 shrink-0 items-center gap-2 border-b px-2.5">
       {children}
@@ -50,6 +50,11 @@ export function TopBar({ children }: { children: ReactNode }): ReactNode {
         ))}
       </nav>
       <div className="ml-auto flex items-center gap-3 text-xs text-muted">
+        {isRefetchError && (
+          <Badge tone="warn" title="The server does not answer, so this page may be out of date">
+            Not updating
+          </Badge>
+        )}
         {overview?.sample && (
           <Badge tone="accent" title="An invented lakehouse, for trying Headwater">
             Sample data

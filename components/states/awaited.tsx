@@ -1,6 +1,7 @@
 import { LoaderCircle } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { isWarehouseStarting } from '@/components/api/query-client';
+import type { Awaitable } from '@/components/api/use-answer';
 import { Failure } from './failure';
 import { Notice } from './notice';
 
@@ -18,14 +19,6 @@ export function Skeleton(): ReactNode {
       ))}
     </div>
   );
-}
-
-export interface Awaitable<Data> {
-  data: Data | undefined;
-  error: Error | null;
-  /** Why it is being asked again. */
-  failureReason: Error | null;
-  refetch: () => unknown;
 }
 
 interface Props<Data> {

@@ -2,7 +2,7 @@ import path from 'node:path';
 import { expect } from '@playwright/test';
 import { explorer, test } from '../support/test';
 
-const SAMPLES = process.env.HEADWATER_SAMPLES ?? path.join(import.meta.dirname, '../../../shared/samples');
+const SAMPLES = path.join(import.meta.dirname, '../../../shared/samples');
 
 test('a column of a captured Spark job shows its true source', async ({ page, empty }) => {
   const { graph, panel, rows } = explorer(page);
