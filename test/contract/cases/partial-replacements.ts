@@ -21,6 +21,12 @@ export const partialReplacements: Case[] = [
     edges: [FROM_A, 'raw.c => mart.t'],
   },
   {
+    title: 'it still reads a source that only later evidence shows to be the same',
+    first: [run('REPLACE', march(1), FROM_A), run('REPLACE', march(3), 's3://farm/a => mart.t')],
+    third: [write(march(9), 'raw.a', { target_path: 's3://farm/a' })],
+    edges: [FROM_A],
+  },
+  {
     title: 'an edge that was left so ends with its source, and does not come back with it',
     first: [run('REPLACE', march(1), FROM_A), run('REPLACE', march(3), 'raw.a => mart.t')],
     second: [run('REPLACE', march(7), 'raw.a => mart.t')],

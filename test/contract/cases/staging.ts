@@ -1,6 +1,6 @@
 import { expect } from 'vitest';
 import { march } from '@/test/support/notation';
-import { pipeline, run, tables, write } from '@/test/support/system-rows';
+import { pipeline, pipelineUpdate, run, tables, write } from '@/test/support/system-rows';
 import type { Case } from '../case';
 
 const PIPELINE = '0a1b2c3d-0000-4000-8000-00000000abcd';
@@ -39,6 +39,18 @@ export const staging: Case[] = [
       write(march(2), 'clean.daily_totals#eur -> mart.report#eur'),
     ],
     down: { 'raw.sales#eur': ['1 clean.daily_totals#eur', '2 mart.report#eur'] },
+  },
+  {
+    title: 'a full refresh of the backing table replaces the table that it serves',
+    first: [
+      write(march(1), `raw.old#eur -> ${BACKING}#eur`, pipeline(PIPELINE, 'u1')),
+      tables(['raw.old', 'raw.new', 'clean.daily_totals']),
+    ],
+    second: [
+      write(march(3), `raw.new#eur -> ${BACKING}#eur`, pipeline(PIPELINE, 'u2')),
+      pipelineUpdate(march(3), PIPELINE, 'u2', { update_type: 'FULL_REFRESH' }),
+    ],
+    edges: ['raw.new#eur -> clean.daily_totals#eur'],
   },
   {
     title: 'a model that is rebuilt from its staging table loses its old sources',
