@@ -7,6 +7,7 @@ import { chromiumLaunchOptions } from '@/e2e/browser';
 import { HOUR, MINUTE } from '@/lib/model/time';
 import { packageRoot } from '@/lib/store/package-root';
 import { headwater, startHeadwater } from '@/test/support/product';
+import { runEvent } from '@/test/support/run-events';
 import { write } from '@/test/support/system-rows';
 import { createScratchSchema, type ScratchSchema } from './engine';
 import { SystemCatalog } from './system-catalog';
@@ -40,7 +41,8 @@ beforeAll(async () => {
     HEADWATER_SYNC_MINUTES: '60',
   };
   if (existsSync(SAMPLES)) {
-    expect(await headwater(['import', SAMPLES], { env })).toMatchObject({ status: 0 });
+    const { status, err } = await headwater(['import', SAMPLES], { env });
+    expect(status, err).toBe(0);
   }
   server = await startHeadwater(['serve'], { env });
   browser = await chromium.launch(chromiumLaunchOptions());
@@ -65,11 +67,28 @@ async function expectSources(node: string, sources: RegExp[]) {
   await page.close();
 }
 
-test('the server syncs, and a page shows the sources of a column', async () => {
-  const status = async () =>
-    (await fetch(`${server.url}/api/v1/trace?node=farm.mart.harvest.total&direction=up`)).status;
+async function untilKnown(node: string) {
+  const status = async () => (await fetch(`${server.url}/api/v1/trace?node=${node}&direction=up`)).status;
   await expect.poll(status, { ...patiently, interval: 2000 }).toBe(200);
-  await expectSources('farm.mart.harvest.total', [/clean\.hives\.kg, 1 hop$/, /raw\.hives\.mass, 2 hops$/]);
+}
+
+test('a page shows the sources of a column, from a sync and from a pushed event', async () => {
+  const [{ event }] = runEvent(Date.now(), 'mart.harvest#total -> report.season#yield');
+  const headers = { 'content-type': 'application/json' };
+  const posted = await fetch(`${server.url}/api/v1/lineage`, {
+    method: 'POST',
+    headers,
+    body: JSON.stringify(event),
+  });
+  expect(posted.ok).toBe(true);
+
+  await untilKnown('farm.raw.hives.mass');
+  await untilKnown('farm.report.season.yield');
+  await expectSources('farm.report.season.yield', [
+    /mart\.harvest\.total, 1 hop$/,
+    /clean\.hives\.kg, 2 hops$/,
+    /raw\.hives\.mass, 3 hops$/,
+  ]);
 });
 
 test.skipIf(!existsSync(SAMPLES))('a column of a captured Spark job shows its true source', () =>

@@ -1,6 +1,6 @@
 import type { Engine, WriteSession } from '@/lib/store/engine';
 import { connect } from './connection';
-import { WarehouseSession } from './session';
+import { ignore, WarehouseSession } from './session';
 import type { WarehouseSettings } from './settings';
 
 class DatabricksEngine extends WarehouseSession implements Engine {
@@ -18,7 +18,8 @@ class DatabricksEngine extends WarehouseSession implements Engine {
 
   override async close(): Promise<void> {
     await super.close();
-    await this.client.close();
+    // The driver closes every session that it ever opened, and fails on one that has expired.
+    await this.client.close().catch(ignore);
   }
 }
 

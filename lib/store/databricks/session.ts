@@ -20,7 +20,7 @@ const { TTypeId } = thrift.TCLIService_types;
 const RETRIES = { retries: 30, minTimeout: 100, maxTimeout: 15_000, randomize: true };
 
 /** Tidying up after a statement or session must not hide how it went; the warehouse expires what is left. */
-const ignore = (): void => undefined;
+export const ignore = (): void => undefined;
 
 /** A session in the store's schema, opened on first use and again when it has expired. Statements may overlap. */
 export class WarehouseSession implements WriteSession {
