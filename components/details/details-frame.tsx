@@ -2,7 +2,6 @@ import { Waypoints } from 'lucide-react';
 import Link from 'next/link';
 import { parseAsString, useQueryState } from 'nuqs';
 import type { ReactNode } from 'react';
-import { PageTitle } from '@/components/shell/page-title';
 import { Gaps } from '@/components/states/gaps';
 import { Facts } from '@/components/ui/facts';
 import { KindIcon } from '@/components/ui/kind';
@@ -33,7 +32,6 @@ export function DetailsFrame({ kind, title, subtitle, lineage, details, facts, c
   const [at, setAt] = useQueryState('at', { history: 'push' });
   return (
     <div className="mx-auto w-full max-w-6xl space-y-5 px-4 py-6 md:px-8 md:py-8">
-      <PageTitle>{title}</PageTitle>
       <div className="flex flex-wrap items-center gap-2">
         <div className="flex min-w-0 grow basis-72 items-center gap-3">
           <span className="grid size-10 shrink-0 place-items-center rounded-lg border bg-sunken">

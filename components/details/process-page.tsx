@@ -3,6 +3,7 @@
 import { type ReactNode, useState } from 'react';
 import { lineageHref } from '@/components/api/addresses';
 import { useAnswer } from '@/components/api/use-answer';
+import { PageTitle } from '@/components/shell/page-title';
 import { Awaited } from '@/components/states/awaited';
 import { Badge } from '@/components/ui/badge';
 import { kindLabel } from '@/components/ui/kind';
@@ -23,53 +24,57 @@ export function ProcessPage(): ReactNode {
 
 function Process({ node, at }: ReturnType<typeof useSubject>): ReactNode {
   const [limit, setLimit] = useState(FIRST_RUNS);
+  const answer = useAnswer('process', { node, at, limit }, { keepLast: true });
   return (
-    <Awaited answer={useAnswer('process', { node, at, limit }, { keepLast: true })}>
-      {(details) => {
-        const { process, reads, writes, runs } = details;
-        const isConsumer = roleOf(process.kind) === 'consumer';
-        return (
-          <DetailsFrame
-            kind={process.kind}
-            title={process.label}
-            subtitle={
-              <>
-                {kindLabel(process.kind)} {details.deleted && <Badge tone="warn">Deleted</Badge>}
-              </>
-            }
-            lineage={isConsumer ? lineageHref(process, at) : undefined}
-            details={details}
-            facts={processFacts(details)}
-          >
-            <div className="grid items-start gap-5 lg:grid-cols-2">
-              <Section title="Reads" count={reads.length}>
-                <DatasetRows datasets={reads} at={at} />
-              </Section>
-              {!isConsumer && (
-                <Section title="Writes" count={writes.length}>
-                  <DatasetRows datasets={writes} at={at} />
+    <>
+      <PageTitle>{answer.data?.process.label ?? node}</PageTitle>
+      <Awaited answer={answer}>
+        {(details) => {
+          const { process, reads, writes, runs } = details;
+          const isConsumer = roleOf(process.kind) === 'consumer';
+          return (
+            <DetailsFrame
+              kind={process.kind}
+              title={process.label}
+              subtitle={
+                <>
+                  {kindLabel(process.kind)} {details.deleted && <Badge tone="warn">Deleted</Badge>}
+                </>
+              }
+              lineage={isConsumer ? lineageHref(process, at) : undefined}
+              details={details}
+              facts={processFacts(details)}
+            >
+              <div className="grid items-start gap-5 lg:grid-cols-2">
+                <Section title="Reads" count={reads.length}>
+                  <DatasetRows datasets={reads} at={at} />
+                </Section>
+                {!isConsumer && (
+                  <Section title="Writes" count={writes.length}>
+                    <DatasetRows datasets={writes} at={at} />
+                  </Section>
+                )}
+              </div>
+              {(!isConsumer || runs.length > 0) && (
+                <Section title="Runs">
+                  <Runs runs={runs} at={at} />
+                  {details.more_runs && (
+                    <div className="border-t px-3 py-2 text-xs text-muted">
+                      {limit < MAX_RUNS ? (
+                        <button className="text-link" onClick={() => setLimit(MAX_RUNS)}>
+                          Show earlier runs
+                        </button>
+                      ) : (
+                        'Set an earlier time to see the runs before these.'
+                      )}
+                    </div>
+                  )}
                 </Section>
               )}
-            </div>
-            {(!isConsumer || runs.length > 0) && (
-              <Section title="Runs">
-                <Runs runs={runs} at={at} />
-                {details.more_runs && (
-                  <div className="border-t px-3 py-2 text-xs text-muted">
-                    {limit < MAX_RUNS ? (
-                      <button className="text-link" onClick={() => setLimit(MAX_RUNS)}>
-                        Show earlier runs
-                      </button>
-                    ) : (
-                      'Set an earlier time to see the runs before these.'
-                    )}
-                  </div>
-                )}
-              </Section>
-            )}
-          </DetailsFrame>
-        );
-      }}
-    </Awaited>
+            </DetailsFrame>
+          );
+        }}
+      </Awaited>
+    </>
   );
 }

@@ -37,7 +37,7 @@ export function Canvas({ drawing, ...props }: CanvasProps & { drawing: Drawing }
   const { selection, covered, onSelect, onTrace, onOpen } = props;
   const { root, cards, groups, spots, wires } = drawing;
   const viewport = useRef<HTMLDivElement>(null);
-  const camera = useCamera(viewport);
+  const camera = useCamera(viewport, covered);
   const boxes = [...cards, ...groups];
   const spotNamed = (name: string | undefined): Spot | undefined => spots.find((spot) => spot.name === name);
 
@@ -45,7 +45,7 @@ export function Canvas({ drawing, ...props }: CanvasProps & { drawing: Drawing }
   useLayoutEffect(() => openCamera(), []);
 
   const selected = spotNamed(selection?.name);
-  const revealSelected = useEffectEvent(() => selected && camera.reveal(selected, covered));
+  const revealSelected = useEffectEvent(() => selected && camera.reveal(selected));
   useEffect(() => void revealSelected(), [selected?.name]);
 
   // The graph is one tab stop, and arrow keys move within it. A group that opens hands the focus on.
@@ -82,7 +82,7 @@ export function Canvas({ drawing, ...props }: CanvasProps & { drawing: Drawing }
     onFocus: ({ currentTarget }) => {
       const spot = spotNamed(name) as Spot;
       setFocused(spot);
-      if (currentTarget.matches(':focus-visible')) camera.reveal(spot, covered);
+      if (currentTarget.matches(':focus-visible')) camera.reveal(spot);
     },
     ...(groups.some(({ id }) => id === name)
       ? { onClick: () => onOpen(name) }

@@ -2,7 +2,7 @@ import { curveBumpX, line as pathThrough } from 'd3-shape';
 import type { Card, Group, Line, Picture } from '@/lib/answers/shapes/picture';
 import type { EdgeKind } from '@/lib/model/kinds';
 import { formatName } from '@/lib/model/names';
-import { laneId, type Layout, type Slot } from './layout';
+import { COLUMN_GAP, laneId, type Layout, type Slot } from './layout';
 import { BOX_WIDTH, HEADER_HEIGHT, ROW_HEIGHT } from './plan';
 
 const LOOP_REACH = 36;
@@ -23,6 +23,8 @@ export interface Wire {
   group: string | undefined;
   /** It joins two boxes but does not run left to right. */
   aside: boolean;
+  /** It would pass behind boxes and seem to touch them, so it is drawn only on a highlighted path. */
+  buried: boolean;
   path: string;
   arrowhead: string;
 }
@@ -87,6 +89,7 @@ export function draw(picture: Picture, layout: Layout): Drawing {
     ],
     wires: picture.lines.map((line) => {
       const [from, to] = [spotOf(line.source, line.source_column), spotOf(line.target, line.target_column)];
+      const lanes = lanesOf(line);
       return {
         id: JSON.stringify(line),
         kind: line.kind,
@@ -94,7 +97,8 @@ export function draw(picture: Picture, layout: Layout): Drawing {
         to: to.name,
         group: [line.target, line.source].find((box) => !columns.has(box)),
         aside: line.source !== line.target && to.x <= from.x,
-        ...route(from, to, lanesOf(line)),
+        buried: lanes.length === 0 && Math.abs(to.x - from.x) > BOX_WIDTH + COLUMN_GAP,
+        ...route(from, to, lanes),
       };
     }),
   };

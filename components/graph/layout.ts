@@ -1,7 +1,7 @@
 import { type EdgeLabel, Graph, type GraphLabel, layout, type NodeLabel } from '@dagrejs/dagre';
 import { BOX_WIDTH, type Plan } from './plan';
 
-const COLUMN_GAP = 80;
+export const COLUMN_GAP = 80;
 const BOX_GAP = 16;
 const LANE_GAP = 8;
 

@@ -19,8 +19,8 @@ export interface Camera {
   open: (boxes: Slot[]) => void;
   fit: (boxes: Slot[]) => void;
   zoomBy: (factor: number) => void;
-  /** Pans as little as brings the slot into view, clear of the `covered` pixels at the right. */
-  reveal: (slot: Slot, covered: number) => void;
+  /** Pans as little as brings the slot into view. */
+  reveal: (slot: Slot) => void;
 }
 
 /** Where to put one axis's origin: the span centred if it fits, else `focus`, with no blank space at an end. */
@@ -29,8 +29,8 @@ function offset(room: number, from: number, to: number, focus: number): number {
   return Math.min(MARGIN - from, Math.max(room - MARGIN - to, room / 2 - focus));
 }
 
-function framing(viewport: HTMLElement, boxes: Slot[], minZoom: number): ZoomTransform {
-  const [width, height] = [viewport.clientWidth, viewport.clientHeight - TOOLS_HEIGHT];
+function framing(viewport: HTMLElement, boxes: Slot[], minZoom: number, covered: number): ZoomTransform {
+  const [width, height] = [viewport.clientWidth - covered, viewport.clientHeight - TOOLS_HEIGHT];
   const left = Math.min(...boxes.map(({ x }) => x));
   const right = Math.max(...boxes.map(({ x }) => x + BOX_WIDTH));
   const top = Math.min(...boxes.map(({ y }) => y));
@@ -45,8 +45,11 @@ function framing(viewport: HTMLElement, boxes: Slot[], minZoom: number): ZoomTra
     .scale(k);
 }
 
-/** Pans and zooms the viewport's first child, outside React so that nothing is drawn again. */
-export function useCamera(viewportRef: RefObject<HTMLDivElement | null>): Camera {
+/**
+ * Pans and zooms the viewport's first child, outside React so that nothing is drawn again. It aims clear of the
+ * `covered` pixels at the right.
+ */
+export function useCamera(viewportRef: RefObject<HTMLDivElement | null>, covered: number): Camera {
   const behaviour = useMemo(
     () => zoom<HTMLDivElement, unknown>().scaleExtent([MIN_ZOOM, MAX_ZOOM]).clickDistance(4),
     [],
@@ -68,12 +71,12 @@ export function useCamera(viewportRef: RefObject<HTMLDivElement | null>): Camera
   return useMemo(() => {
     const viewport = (): HTMLDivElement => viewportRef.current as HTMLDivElement;
     const frame = (boxes: Slot[], minZoom: number): void =>
-      behaviour.transform(select(viewport()), framing(viewport(), boxes, minZoom));
+      behaviour.transform(select(viewport()), framing(viewport(), boxes, minZoom, covered));
     return {
       open: (boxes) => frame(boxes, READABLE_ZOOM),
       fit: (boxes) => frame(boxes, MIN_ZOOM),
       zoomBy: (factor) => behaviour.scaleBy(select(viewport()), factor),
-      reveal: ({ x, y, height }, covered) => {
+      reveal: ({ x, y, height }) => {
         const now = zoomTransform(viewport());
         const shift = (from: number, to: number, room: number): number => {
           if (from >= 0 && to <= room) return 0;
@@ -86,5 +89,5 @@ export function useCamera(viewportRef: RefObject<HTMLDivElement | null>): Camera
         );
       },
     };
-  }, [behaviour, viewportRef]);
+  }, [behaviour, covered, viewportRef]);
 }

@@ -36,22 +36,24 @@ interface Props {
 export const Wires = memo(function Wires({ wires, lit, className, onPick }: Props): ReactNode {
   return (
     <svg aria-hidden className={clsx('absolute size-px overflow-visible', lit && 'text-accent', className)}>
-      {wires.map((wire) => (
-        <g
-          key={wire.id}
-          data-from={wire.from}
-          data-to={wire.to}
-          className={clsx(
-            'cursor-pointer hover:text-accent hover:opacity-100',
-            wire.aside && !lit && 'opacity-45',
-          )}
-          onClick={() => onPick(wire)}
-        >
-          <path d={wire.path} fill="none" stroke="transparent" strokeWidth={10} />
-          <Stroke kind={wire.kind} path={wire.path} />
-          <path d={wire.arrowhead} fill="currentColor" />
-        </g>
-      ))}
+      {wires
+        .filter((wire) => lit || !wire.buried)
+        .map((wire) => (
+          <g
+            key={wire.id}
+            data-from={wire.from}
+            data-to={wire.to}
+            className={clsx(
+              'cursor-pointer hover:text-accent hover:opacity-100',
+              wire.aside && !lit && 'opacity-45',
+            )}
+            onClick={() => onPick(wire)}
+          >
+            <path d={wire.path} fill="none" stroke="transparent" strokeWidth={10} />
+            <Stroke kind={wire.kind} path={wire.path} />
+            <path d={wire.arrowhead} fill="currentColor" />
+          </g>
+        ))}
     </svg>
   );
 });

@@ -110,7 +110,7 @@ export function SearchBox({ starters = [], listClassName, onOpen }: Props): Reac
 export function PageSearch(): ReactNode {
   return (
     <div className="rounded-lg border border-line-strong bg-raised shadow-card focus-within:border-accent focus-within:ring-3 focus-within:ring-accent/15">
-      <SearchBox listClassName="floating absolute inset-x-0 top-full mt-2 group-not-focus-within/search:hidden" />
+      <SearchBox listClassName="floating absolute -inset-x-px top-full mt-2 group-not-focus-within/search:hidden" />
     </div>
   );
 }

@@ -20,7 +20,7 @@ export function Name({ children, whole = children, className }: Props): ReactNod
   return (
     <span title={whole} className={clsx('block min-w-0 font-mono whitespace-pre', className)}>
       {/* A whole number of letters (0.6em each) wide, so that no space is left after the ellipsis. */}
-      <span className="flex max-w-[calc(round(down,100%_+_0.05em,0.6em)_+_0.04em)]">
+      <span className="flex max-w-[calc(round(down,100%_+_0.002em,0.6em)_+_0.04em)]">
         <span className="overflow-hidden text-ellipsis">{letters.slice(0, cut).join('')}</span>
         {cut < letters.length && <span>{letters.slice(cut).join('')}</span>}
       </span>
