@@ -1,7 +1,7 @@
 import { expect } from 'vitest';
 import { gapKinds, march, showNodes } from '@/test/support/notation';
 import { lifecycle, runEvent } from '@/test/support/run-events';
-import { dashboard, listedAt, read, tables, write } from '@/test/support/system-rows';
+import { dashboard, listedAt, read, run, tables, write } from '@/test/support/system-rows';
 import type { Case } from '../case';
 
 const TRIAL = 'raw.bees#n -> tmp.trial#n';
@@ -94,6 +94,20 @@ export const gone: Case[] = [
     first: [both, read(march(3, 9), 'tmp.trial#n', dashboard('d1'))],
     second: [withoutTrial(march(3, 10))],
     edges: [CENSUS],
+  },
+  {
+    title: 'a write under its location does not revive it, once that path proves to be another table’s',
+    first: [
+      write(march(1), TRIAL, { target_path: 's3://farm/trial' }),
+      run('DROP', march(3), 'tmp.trial'),
+      write(march(5), 'raw.bees#n -> s3://farm/trial/census#n'),
+    ],
+    third: [write(march(1), 'mart.census', { target_path: 's3://farm/trial/census' })],
+    edges: [CENSUS],
+    async check({ dataset, edges }) {
+      expect((await dataset('tmp.trial')).root.gone).toBe(true);
+      expect(await edges(undefined, { gone: true })).toEqual([CENSUS, TRIAL]);
+    },
   },
   {
     title: 'a drop needs no listing',
