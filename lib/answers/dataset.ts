@@ -1,5 +1,5 @@
-import type { Span } from '@/lib/graph/changes';
 import type { Lineage } from '@/lib/graph/lineage';
+import type { Span } from '@/lib/graph/spans';
 import { Problem } from '@/lib/model/errors';
 import { groupBy } from '@/lib/model/multimap';
 import { columnSpelling, compareNames, foldCase } from '@/lib/model/names';
@@ -68,19 +68,14 @@ export async function dataset(lineage: Lineage, input: DatasetInput): Promise<Da
   const { node } = located;
   if (nodes.role(node) !== 'dataset') throw new Problem('bad_input', `${nodes.name(node)} is not a dataset.`);
 
-  const { links, canonical } = moment;
-  const writes = (span: Span): boolean => {
-    const link = links[span.link_id];
-    return link.kind !== 'listed' && canonical[link.target_id] === node;
-  };
-  const everWritten = timeline.spans.filter((span) => span.valid_from <= at && writes(span));
+  const { links } = moment;
+  const everWritten = timeline.spans
+    .where((link) => moment.target(link) === node && links.kind(link) !== 'listed')
+    .filter((span) => span.valid_from <= at);
   const stillWriting = new Set(
     everWritten.filter((span) => at < span.valid_to).map((span) => span.process_id),
   );
-  const reading = moment.spans.filter(({ link_id }) => {
-    const { kind, source_id, target_id } = links[link_id];
-    return kind !== 'write' && canonical[source_id] === node && canonical[target_id] !== node;
-  });
+  const reading = moment.spans.where((link) => moment.source(link) === node && moment.target(link) !== node);
   const [attributes, written, fed, read] = await Promise.all([
     attributesOf(question, node),
     lookUp(question, everWritten),

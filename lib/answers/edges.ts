@@ -1,11 +1,9 @@
-import type { Link } from '@/lib/graph/changes';
 import type { Lineage } from '@/lib/graph/lineage';
-import { isEdge, type EdgeLink } from '@/lib/graph/timeline';
 import { addTo, groupBy } from '@/lib/model/multimap';
 import { compareNames } from '@/lib/model/names';
 import { idLists } from '@/lib/store/query';
 import { statement } from '@/lib/store/statements';
-import { asking } from './asking';
+import { asking, type Asking } from './asking';
 import type { Edge, EdgesInput } from './shapes/edges';
 
 /** About as many links are read by one statement, so that memory stays flat however many edges there are. */
@@ -15,12 +13,14 @@ type ColumnPair = [source: number, target: number];
 
 const NO_COLUMNS: ColumnPair[] = [[-1, -1]];
 
-async function columnPairsOf(lineage: Lineage, links: Link[]): Promise<Map<number, ColumnPair[]>> {
+async function columnPairsOf(
+  { lineage, moment }: Asking,
+  links: number[],
+): Promise<Map<number, ColumnPair[]>> {
   const { store, columns, nodes } = lineage;
-  const withColumns = links.filter((link) => link.has_columns);
-  const ends = withColumns.flatMap((link) => [link.source_id, link.target_id]);
-  await columns.load([...new Set(ends)].flatMap((id) => nodes.members(nodes.canonical[id])));
-  const ids = withColumns.map((link) => link.id).sort((a, b) => a - b);
+  const ids = links.filter((link) => moment.links.hasColumns(link)).sort((a, b) => a - b);
+  const ends = new Set(ids.flatMap((link) => [moment.source(link), moment.target(link)]));
+  await columns.load([...ends].flatMap((dataset) => nodes.members(dataset)));
   const pairs = new Map<number, ColumnPair[]>();
   for (const list of idLists(ids)) {
     const wanted = { links: list, first_link: ids[0], last_link: ids[ids.length - 1] };
@@ -35,7 +35,11 @@ async function columnPairsOf(lineage: Lineage, links: Link[]): Promise<Map<numbe
 }
 
 /** The distinct edges of some links that all join the same two datasets. */
-function edgesBetween(lineage: Lineage, links: EdgeLink[], pairs: Map<number, ColumnPair[]>): Edge[] {
+function edgesBetween(
+  { lineage, moment }: Asking,
+  links: number[],
+  pairs: Map<number, ColumnPair[]>,
+): Edge[] {
   const { nodes, columns, twins } = lineage;
   const names = new Map<number, string>();
   const datasetName = (column: number, node: number): string => {
@@ -43,14 +47,16 @@ function edgesBetween(lineage: Lineage, links: EdgeLink[], pairs: Map<number, Co
     return names.get(id) ?? names.set(id, nodes.name(id)).get(id) ?? '';
   };
   const found: Edge[] = [];
-  for (const { id, kind, has_columns, source_id, target_id } of links) {
-    for (const pair of has_columns ? (pairs.get(id) ?? []) : NO_COLUMNS) {
+  for (const link of links) {
+    const kind = moment.links.edgeKind(link);
+    if (!kind) continue;
+    for (const pair of moment.links.hasColumns(link) ? (pairs.get(link) ?? []) : NO_COLUMNS) {
       const [source, target] = [twins.canonical(pair[0]), twins.canonical(pair[1])];
       if (source === target && source >= 0) continue;
       found.push({
-        source_dataset: datasetName(source, source_id),
+        source_dataset: datasetName(source, moment.source(link)),
         source_column: source < 0 ? null : columns.spelling(source),
-        target_dataset: datasetName(target, target_id),
+        target_dataset: datasetName(target, moment.target(link)),
         target_column: target < 0 ? null : columns.spelling(target),
         kind,
       });
@@ -67,23 +73,21 @@ function edgesBetween(lineage: Lineage, links: EdgeLink[], pairs: Map<number, Co
 
 /** Every edge that holds, by target and then source, a page at a time. */
 export async function* edges(lineage: Lineage, input: EdgesInput): AsyncIterable<Edge[]> {
-  const { moment } = await asking(lineage, input.at);
-  const { canonical } = moment;
+  const question = await asking(lineage, input.at);
+  const { moment } = question;
   const { rank } = lineage.nodes.inOrder();
-  const isDangling = ({ kind, source_id, target_id }: Link): boolean =>
-    moment.isDeadEnd(canonical[source_id], 'up') ||
+  const isDangling = (link: number): boolean =>
+    moment.isDeadEnd(moment.source(link), 'up') ||
     // A read carries nothing further, so it keeps no gone dataset in view.
-    moment.isDeadEnd(canonical[kind === 'read' ? source_id : target_id], 'down');
-  const isListed = (link: Link): link is EdgeLink =>
-    moment.holds[link.id] === 1 && isEdge(link) && (input.gone || !isDangling(link));
+    moment.isDeadEnd(moment.links.isFlow(link) ? moment.target(link) : moment.source(link), 'down');
   const byEnds = groupBy(
-    moment.links.filter(isListed),
-    (link) => rank[canonical[link.target_id]] * rank.length + rank[canonical[link.source_id]],
+    moment.links.where((link) => moment.holds[link] === 1 && (input.gone || !isDangling(link))),
+    (link) => rank[moment.target(link)] * rank.length + rank[moment.source(link)],
   );
   const groups = [...byEnds].sort(([a], [b]) => a - b).map(([, links]) => links);
   for (let start = 0; start < groups.length; start += LINKS_PER_PAGE) {
     const page = groups.slice(start, start + LINKS_PER_PAGE);
-    const pairs = await columnPairsOf(lineage, page.flat());
-    yield page.flatMap((links) => edgesBetween(lineage, links, pairs));
+    const pairs = await columnPairsOf(question, page.flat());
+    yield page.flatMap((links) => edgesBetween(question, links, pairs));
   }
 }

@@ -1,8 +1,6 @@
 import { z } from 'zod';
-import type { Link, Span } from '@/lib/graph/changes';
 import type { Lineage } from '@/lib/graph/lineage';
 import type { Place } from '@/lib/graph/reach';
-import { isEdge } from '@/lib/graph/timeline';
 import { EDGE_KINDS, TRANSFORMS, type Transform } from '@/lib/model/kinds';
 import { groupBy } from '@/lib/model/multimap';
 import { formatTime } from '@/lib/model/time';
@@ -31,13 +29,14 @@ async function linksWithEdge(
   const { twins, columns, store } = lineage;
   const { canonical } = moment;
   const idsOf = ({ column }: Place): readonly number[] => (column === null ? [] : twins.of(column));
-  const isAt = (place: Place, node: number): boolean =>
-    [place.node, ...idsOf(place).map((id) => canonical[columns.datasetOf[id]])].includes(canonical[node]);
-  const between = moment.links.filter((link) => isAt(source, link.source_id) && isAt(target, link.target_id));
+  const datasetsOf = (place: Place): Set<number> =>
+    new Set([place.node, ...idsOf(place).map((id) => canonical[columns.datasetOf[id]])]);
+  const [from, to] = [datasetsOf(source), datasetsOf(target)];
+  const between = moment.links.where((link) => from.has(moment.source(link)) && to.has(moment.target(link)));
 
   const wholeDatasets = source.column === null && target.column === null;
-  const found = new Map<number, Transform[]>(wholeDatasets ? between.map((link) => [link.id, []]) : []);
-  const ids = between.filter((link) => link.has_columns).map((link) => link.id);
+  const found = new Map<number, Transform[]>(wholeDatasets ? between.map((link) => [link, []]) : []);
+  const ids = between.filter((link) => moment.links.hasColumns(link));
   for (const links of idLists(ids)) {
     const parameters = {
       links,
@@ -76,14 +75,15 @@ async function statementOf(
 async function itemOf(
   question: Asking,
   seen: Sighting,
-  links: Link[],
+  links: number[],
   transforms: Transform[],
 ): Promise<EvidenceItem> {
   const { nodes } = question.lineage;
+  const { moment } = question;
   const { process_id, run_id } = seen;
   const found = await statementOf(question, seen);
   const aliases = links
-    .flatMap((link) => [link.source_id, link.target_id])
+    .flatMap((link) => [moment.links.source[link], moment.links.target[link]])
     .filter((id) => nodes.canonical[id] !== id);
   return {
     kind: z.enum(EDGE_KINDS).parse(seen.kind),
@@ -91,7 +91,7 @@ async function itemOf(
     origin: seen.origin,
     process: { ...refOf(nodes, process_id), url: processLink(nodes, process_id) },
     via: [...new Set(aliases)].map((id) => nodes.name(id)).sort(),
-    through_view: links.every((link) => link.through_view),
+    through_view: links.every((link) => moment.links.isThroughView(link)),
     first_seen: formatTime(seen.first_seen),
     last_seen: formatTime(seen.last_seen),
     learnt: formatTime(seen.learnt_at),
@@ -113,12 +113,12 @@ export async function evidence(lineage: Lineage, input: EvidenceInput): Promise<
   const target = await locate(lineage, input.target);
   const transforms = await linksWithEdge(question, source, target);
 
-  const states = ({ link_id }: Span): boolean => transforms.has(link_id) && isEdge(moment.links[link_id]);
+  const states = (link: number): boolean => transforms.has(link) && moment.links.edgeKind(link) !== undefined;
   const holding = groupBy(
-    moment.spans.filter(states),
-    (span) => `${span.process_id} ${moment.links[span.link_id].kind}`,
+    moment.spans.where(states),
+    (span) => `${span.process_id} ${moment.links.kind(span.link_id)}`,
   );
-  const ever = lineage.timeline.spans.filter(states);
+  const ever = lineage.timeline.spans.where(states);
   const sourceColumns = source.column === null ? undefined : lineage.twins.of(source.column);
   const sightings = await Promise.all([
     writeSightings(
@@ -132,8 +132,8 @@ export async function evidence(lineage: Lineage, input: EvidenceInput): Promise<
     .flat()
     .sort((a, b) => b.last_seen - a.last_seen)
     .flatMap((seen) => {
-      const links = holding.get(`${seen.process_id} ${seen.kind}`)?.map((span) => moment.links[span.link_id]);
-      const stated = links?.flatMap((link) => transforms.get(link.id) ?? []) ?? [];
+      const links = holding.get(`${seen.process_id} ${seen.kind}`)?.map((span) => span.link_id);
+      const stated = links?.flatMap((link) => transforms.get(link) ?? []) ?? [];
       return links ? [itemOf(question, seen, links, stated)] : [];
     });
   return {

@@ -2,14 +2,11 @@ import { z } from 'zod';
 import type { Lineage } from '@/lib/graph/lineage';
 import type { Moment } from '@/lib/graph/moment';
 import type { Nodes } from '@/lib/graph/nodes';
-import { isFlow } from '@/lib/graph/timeline';
 import type { Direction, Role } from '@/lib/model/kinds';
-import { addTo } from '@/lib/model/multimap';
 import { formatTime, type Instant } from '@/lib/model/time';
 import { isSample } from '@/lib/store/labels';
 import { queryAll } from '@/lib/store/query';
 import { statement } from '@/lib/store/statements';
-import type { Span } from '@/lib/graph/changes';
 import { asking, stampOf, type Asking } from './asking';
 import { placeTextOf, refOf } from './describe';
 import type { Stamp } from './shapes/common';
@@ -36,38 +33,40 @@ function busiest(nodes: Nodes, moment: Moment, datasets: number[]): Overview['bu
     .map(({ id, ...counts }) => ({ ...refOf(nodes, id), place: placeTextOf(nodes, id), ...counts }));
 }
 
-function changed({ lineage: { nodes, timeline }, moment, at }: Asking): Overview['changed'] {
-  const { links, canonical } = moment;
-  const sourceOf = (span: Span): number => canonical[links[span.link_id].source_id];
-  const into = new Map<number, Span[]>();
-  for (const span of timeline.spans) {
-    const link = links[span.link_id];
-    const target = canonical[link.target_id];
-    if (isFlow(link) && !link.through_view && sourceOf(span) !== target && !moment.gone[target])
-      addTo(into, target, span);
+function changed(
+  { lineage: { nodes, timeline }, moment, at }: Asking,
+  datasets: number[],
+): Overview['changed'] {
+  const { links, spans } = timeline;
+  const feeds = (link: number): boolean =>
+    links.isFlow(link) && !links.isThroughView(link) && moment.source(link) !== moment.target(link);
+  const flows = spans.filter((span) => feeds(spans.link[span]) && spans.from[span] <= at);
+  const lastChange = new Float64Array(nodes.size);
+  for (let span = 0; span < flows.length; span++) {
+    const target = moment.target(flows.link[span]);
+    lastChange[target] = Math.max(
+      lastChange[target],
+      flows.to[span] <= at ? flows.to[span] : flows.from[span],
+    );
+  }
+  const into = flows.groupedBy(nodes.size, (link) => moment.target(link));
+  function sourcesAt(dataset: number, time: Instant): Set<number> {
+    const holding = into(dataset).filter((span) => flows.from[span] <= time && time < flows.to[span]);
+    return new Set(holding.map((span) => moment.source(flows.link[span])));
   }
 
-  const changes = [...into].flatMap(([id, spans]) => {
-    const sourcesAt = (time: Instant): number[] => [
-      ...new Set(spans.filter((span) => span.valid_from <= time && time < span.valid_to).map(sourceOf)),
-    ];
-    const times = spans.flatMap((span) => [span.valid_from, span.valid_to]).filter((time) => time <= at);
-    const last = times.reduce((latest, time) => Math.max(latest, time), -Infinity);
-    const [before, after] = [new Set(sourcesAt(last - 1)), sourcesAt(last)];
-    const added = after.filter((source) => !before.has(source)).length;
-    const removed = before.size + added - after.length;
+  const found: Overview['changed'] = [];
+  for (const id of datasets.toSorted((a, b) => lastChange[b] - lastChange[a])) {
+    const [before, after] = [sourcesAt(id, lastChange[id] - 1), sourcesAt(id, lastChange[id])];
+    const added = [...after].filter((source) => !before.has(source)).length;
+    const removed = before.size + added - after.size;
     // A dataset's first lineage is where the record starts, not a change.
-    return before.size > 0 && added + removed > 0 ? [{ id, last, added, removed }] : [];
-  });
-  return changes
-    .sort((a, b) => b.last - a.last)
-    .slice(0, LISTED)
-    .map(({ id, last, ...counts }) => ({
-      ...refOf(nodes, id),
-      place: placeTextOf(nodes, id),
-      at: formatTime(last),
-      ...counts,
-    }));
+    if (before.size === 0 || added + removed === 0) continue;
+    const place = placeTextOf(nodes, id);
+    if (found.push({ ...refOf(nodes, id), place, at: formatTime(lastChange[id]), added, removed }) === LISTED)
+      break;
+  }
+  return found;
 }
 
 async function survey(question: Asking): Promise<Omit<Overview, keyof Stamp>> {
@@ -87,7 +86,7 @@ async function survey(question: Asking): Promise<Omit<Overview, keyof Stamp>> {
     engine: store.engine.name,
     total: { datasets: datasets.length, processes: all('process').length, consumers: all('consumer').length },
     busiest: busiest(nodes, moment, datasets),
-    changed: changed(question),
+    changed: changed(question, datasets),
     failing: failing
       .sort((a, b) => b.failed_at - a.failed_at)
       .slice(0, LISTED)

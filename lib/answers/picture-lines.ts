@@ -1,7 +1,6 @@
-import type { Link } from '@/lib/graph/changes';
 import type { Lineage } from '@/lib/graph/lineage';
+import { LINK_KINDS } from '@/lib/graph/links';
 import type { Reach } from '@/lib/graph/reach';
-import { isEdge } from '@/lib/graph/timeline';
 import type { Line } from './shapes/picture';
 
 /** The card or group that a node is drawn in. */
@@ -16,19 +15,26 @@ export interface Box {
 }
 
 /** The lines of one walk: row to row where both rows are drawn, and otherwise box to box. */
-export function linesOf(lineage: Lineage, reach: Reach, unfollowed: Link[], boxes: Map<number, Box>): Line[] {
+export function linesOf(
+  lineage: Lineage,
+  reach: Reach,
+  unfollowed: number[],
+  boxes: Map<number, Box>,
+): Line[] {
   const { columns, twins } = lineage;
   const { moment, direction, graph, crossed, root } = reach;
+  const { links, spans } = moment;
+  const boxOf = Array.from({ length: lineage.nodes.size }, (_, node) => boxes.get(node));
   const lines = new Map<string, Line>();
 
   function draw(
-    link: Link,
+    link: number,
     near: Box | undefined,
     nearColumn: number | null,
     farColumn: number | null,
   ): void {
-    const far = boxes.get(moment.far(link, direction));
-    const kind = isEdge(link) ? link.kind : 'table';
+    const far = boxOf[moment.far(link, direction)];
+    const kind = links.edgeKind(link) ?? 'table';
     if (!near || !far) return;
     const farRow = farColumn !== null && far.rows.has(farColumn) ? farColumn : null;
     if (near === far && (farRow === null || farRow === nearColumn)) return;
@@ -51,44 +57,41 @@ export function linesOf(lineage: Lineage, reach: Reach, unfollowed: Link[], boxe
     lines.set(JSON.stringify(line), line);
   }
 
-  const walked = new Set([
-    root.column,
-    ...reach.ids.filter((_, at) => !boxes.get(reach.datasets[at])?.isGroup),
-  ]);
+  const walked = new Set([root.column, ...reach.ids.filter((_, at) => !boxOf[reach.datasets[at]]?.isGroup)]);
   for (const box of new Set(boxes.values())) {
     for (const row of [...box.rows].filter((column) => walked.has(column))) {
       const drawn = new Set<Box | undefined>();
       for (const twin of twins.of(row)) {
-        graph.adjacency.forEach(twin, crossed, (next, id) => {
-          const link = moment.links[id];
-          const far = boxes.get(moment.far(link, direction));
+        graph.adjacency.forEach(twin, crossed, (next, link) => {
+          const far = boxOf[moment.far(link, direction)];
           // A hub has thousands of edges into each group.
           if (far?.isGroup && drawn.has(far)) return;
           drawn.add(far);
-          draw(link, box, row, link.kind === 'direct' ? twins.canonical(next) : null);
+          draw(link, box, row, links.kind(link) === 'direct' ? twins.canonical(next) : null);
         });
       }
     }
   }
 
-  const joined = new Map<Box, Set<string>>();
-  const joinBoxes = (link: Link, near: Box): void => {
-    const key = `${link.kind} ${boxes.get(moment.far(link, direction))?.id}`;
-    const done = joined.get(near) ?? new Set<string>();
-    if (!done.has(key)) draw(link, near, null, null);
-    joined.set(near, done.add(key));
-  };
+  // For each pair of boxes, a bit for each kind of line that has been drawn between them.
+  const joined = new Map([...boxes.values()].map((box) => [box, new Map<Box | undefined, number>()]));
+  function joinBoxes(link: number, near: Box | undefined): void {
+    const far = boxOf[moment.far(link, direction)];
+    const kind = 1 << LINK_KINDS.indexOf(links.kind(link));
+    const from = near && joined.get(near);
+    const kinds = from?.get(far) ?? 0;
+    if (kinds & kind) return;
+    from?.set(far, kinds | kind);
+    draw(link, near, null, null);
+  }
   const rootIsDataset = lineage.nodes.role(root.node) === 'dataset';
-  for (const { link_id, process_id } of moment.spansCrossing(crossed)) {
-    const link = moment.links[link_id];
-    const near = boxes.get(
-      !rootIsDataset && process_id === root.node ? root.node : moment.near(link, direction),
-    );
-    if (near && (root.column === null || near.isGroup || near.hidesRows)) joinBoxes(link, near);
+  for (let span = 0; span < spans.length; span++) {
+    const link = spans.link[span];
+    if (!crossed[link]) continue;
+    const near =
+      boxOf[!rootIsDataset && spans.process[span] === root.node ? root.node : moment.near(link, direction)];
+    if (root.column === null || near?.hidesRows) joinBoxes(link, near);
   }
-  for (const link of unfollowed) {
-    const near = boxes.get(moment.near(link, direction));
-    if (near) joinBoxes(link, near);
-  }
+  for (const link of unfollowed) joinBoxes(link, boxOf[moment.near(link, direction)]);
   return [...lines.values()];
 }

@@ -5,11 +5,12 @@ import { DIRECTIONS } from '@/lib/model/kinds';
 import { compareNames } from '@/lib/model/names';
 import { asking, stampOf } from './asking';
 import { placeTextOf, rootOf } from './describe';
-import { fringeOf, gapsOf, type Fringe } from './fringe';
+import { fringeOf, type Fringe } from './fringe';
 import { columnsOf, locate } from './locate';
 import { foldSide, type Member } from './picture-folding';
 import { linesOf, type Box } from './picture-lines';
 import type { Card, Picture, PictureInput } from './shapes/picture';
+import { gapsOf } from './walk-gaps';
 
 const ROWS_PER_CARD = 8;
 
@@ -29,13 +30,10 @@ function membersOf(nodes: Nodes, { reach, fringe }: Side): Member[] {
         hops.set(datasets[position], level + 1);
     }
   });
-  const reads = moment.spansCrossing(reach.crossed).map((span) => moment.links[span.link_id]);
+  const reads = moment.links.where((link) => reach.crossed[link] === 1 && moment.links.kind(link) === 'read');
+  const consumed = reads.filter((link) => nodes.role(moment.target(link)) === 'consumer');
   const touched = new Map<number, number>();
-  for (const link of [
-    ...reads.filter((each) => fringe.consumers.has(each.target_id)),
-    ...fringe.tableOnly,
-    ...fringe.indirect,
-  ]) {
+  for (const link of [...consumed, ...fringe.tableOnly, ...fringe.indirect]) {
     const [near, far] = [hops.get(moment.near(link, direction)), moment.far(link, direction)];
     if (near !== undefined && !hops.has(far))
       touched.set(far, Math.min(near + 1, touched.get(far) ?? Infinity));
@@ -107,7 +105,7 @@ export async function picture(lineage: Lineage, input: PictureInput): Promise<Pi
   const bySide = sides.map((side) => membersOf(nodes, side));
   const nearest = new Map<number, Member>();
   for (const member of bySide.flat()) {
-    if (Math.abs(member.depth) <= Math.abs(nearest.get(member.node)?.depth ?? Infinity))
+    if (Math.abs(member.depth) < Math.abs(nearest.get(member.node)?.depth ?? Infinity))
       nearest.set(member.node, member);
   }
   const foldings = bySide.map((members) =>

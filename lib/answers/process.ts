@@ -1,13 +1,10 @@
 import { z } from 'zod';
-import type { Link } from '@/lib/graph/changes';
 import type { Lineage } from '@/lib/graph/lineage';
-import type { Nodes } from '@/lib/graph/nodes';
-import { isFlow } from '@/lib/graph/timeline';
 import { Problem } from '@/lib/model/errors';
 import { formatTime } from '@/lib/model/time';
 import { queryAll } from '@/lib/store/query';
 import { statement } from '@/lib/store/statements';
-import { asking, stampOf } from './asking';
+import { asking, stampOf, type Asking } from './asking';
 import { attributesOf } from './attributes';
 import { refOf, refsOf, workspaceOf } from './describe';
 import { locate } from './locate';
@@ -27,19 +24,17 @@ const runRow = z.object({
 });
 
 function readsAndWrites(
-  nodes: Nodes,
-  links: Link[],
+  { lineage: { nodes }, moment }: Asking,
+  links: number[],
   alsoRead: number[] = [],
 ): Pick<ProcessDetails, 'reads' | 'writes'> {
-  const datasets = (ends: number[]): number[] =>
-    ends.map((id) => nodes.canonical[id]).filter((id) => nodes.role(id) === 'dataset');
   const sources = links
-    .filter((link) => nodes.canonical[link.source_id] !== nodes.canonical[link.target_id])
-    .map((link) => link.source_id);
-  const targets = links.filter((link) => isFlow(link) || link.kind === 'write').map((link) => link.target_id);
+    .filter((link) => moment.source(link) !== moment.target(link))
+    .map((link) => moment.source(link));
+  const targets = links.map((link) => moment.target(link)).filter((node) => nodes.role(node) === 'dataset');
   return {
-    reads: refsOf(nodes, datasets([...sources, ...alsoRead])),
-    writes: refsOf(nodes, datasets(targets)),
+    reads: refsOf(nodes, [...sources, ...alsoRead.map((dataset) => moment.canonical[dataset])]),
+    writes: refsOf(nodes, targets),
   };
 }
 
@@ -57,9 +52,6 @@ export async function processDetails(lineage: Lineage, input: ProcessInput): Pro
     attributesOf(question, node),
     queryAll(store.engine, statement('queries/process-runs'), parameters, runRow),
   ]);
-  const holding = moment.spans
-    .filter((span) => span.process_id === node || moment.links[span.link_id].target_id === node)
-    .map((span) => moment.links[span.link_id]);
   return {
     ...stampOf(question),
     process: refOf(nodes, node),
@@ -68,18 +60,14 @@ export async function processDetails(lineage: Lineage, input: ProcessInput): Pro
     comment: attributes.get('comment') ?? null,
     deleted: attributes.get('deleted') === 'true',
     url: processLink(nodes, node),
-    ...readsAndWrites(nodes, holding),
+    ...readsAndWrites(question, moment.linksOf(node)),
     runs: runs.slice(0, input.limit).map((run) => ({
       id: run.run_id,
       state: run.state,
       started: formatTime(run.started),
       ended: run.state === 'running' ? null : formatTime(run.ended),
       url: runLink(nodes, node, run.run_id),
-      ...readsAndWrites(
-        nodes,
-        run.links.map((id) => moment.links[id]),
-        run.datasets,
-      ),
+      ...readsAndWrites(question, run.links, run.datasets),
     })),
     more_runs: runs.length > input.limit,
   };

@@ -1,10 +1,14 @@
 import type { Lineage } from '@/lib/graph/lineage';
 import { compareNames, foldCase, formatName } from '@/lib/model/names';
+import type { Head } from '@/lib/store/store';
 import { asking } from './asking';
 import { placeTextOf } from './describe';
 import type { Search, SearchInput, SearchResult } from './shapes/search';
 
 const MAX_WORDS = 8;
+/** A table or job comes before a column that matches as well, and whatever is gone comes last. */
+const NODE_BONUS = 10;
+const GONE_PENALTY = 1000;
 
 /** What a name makes of the query's words. */
 interface Match {
@@ -35,9 +39,8 @@ function matchOf(words: string[], whole: string, last: string): Match {
 
 /** Keeps the best few of very many, without sorting them all. */
 class Best {
-  hits: Hit[] = [];
-  /** A lower score cannot get in. */
-  floor = -Infinity;
+  private hits: Hit[] = [];
+  private worst: Hit | undefined;
 
   constructor(
     private readonly size: number,
@@ -45,14 +48,39 @@ class Best {
   ) {}
 
   add(hit: Hit): void {
+    if (this.worst && this.compare(hit, this.worst) > 0) return;
     if (this.hits.push(hit) >= 4 * this.size) this.trim();
   }
 
   trim(): Hit[] {
     this.hits = this.hits.sort(this.compare).slice(0, this.size);
-    this.floor = this.hits[this.size - 1]?.score ?? -Infinity;
+    this.worst = this.hits[this.size - 1];
     return this.hits;
   }
+}
+
+interface Searchable {
+  node: number;
+  /** Its name and its aliases, and its label, case-folded. */
+  names: string;
+  label: string;
+}
+
+const searchables = new WeakMap<Head, Searchable[]>();
+
+function searchablesOf({ nodes, head }: Lineage): Searchable[] {
+  const namesOf = (node: number): string =>
+    nodes
+      .members(node)
+      .map((member) => nodes.key(member))
+      .join(' ');
+  const all =
+    searchables.get(head) ??
+    nodes
+      .inOrder()
+      .ids.map((node) => ({ node, names: foldCase(namesOf(node)), label: foldCase(nodes.label(node)) }));
+  searchables.set(head, all);
+  return all;
 }
 
 /** Finds what holds every word of the query: in its name, an alias, or for a column its dataset's name. */
@@ -66,7 +94,7 @@ export async function search(lineage: Lineage, { q, limit }: SearchInput): Promi
     .slice(0, MAX_WORDS);
   if (words.length === 0) return { results: [], more: false };
   const all = (1 << words.length) - 1;
-  const { ids, rank } = nodes.inOrder();
+  const { rank } = nodes.inOrder();
   const keyOf = (hit: Hit): string => (hit.column === null ? '' : columns.key(hit.column));
   const best = new Best(
     limit + 1,
@@ -79,25 +107,25 @@ export async function search(lineage: Lineage, { q, limit }: SearchInput): Promi
     if (!words.some((word) => key.includes(word))) return;
     ({ words: nameWords[name], quality: nameQuality[name] } = matchOf(words, key, key));
   });
-  const anyColumn = nameWords.some(Boolean);
 
-  // In order of name, so that of equal scores the first come are the ones to keep.
-  for (const node of ids) {
-    const members = nodes.members(node);
-    const names =
-      members.length === 1 ? nodes.key(node) : members.map((member) => nodes.key(member)).join(' ');
-    const match = matchOf(words, foldCase(names), foldCase(nodes.label(node)));
-    const base = match.quality - (moment.gone[node] ? 1000 : 0);
-    if (match.words === all && base + 10 > best.floor) best.add({ node, column: null, score: base + 10 });
-    for (const member of anyColumn ? members : []) {
-      for (const column of columns.of(member)) {
-        const name = columns.nameOf[column];
-        if (nameWords[name] === 0 || (nameWords[name] | match.words) !== all) continue;
-        // Words that the column holds are not counted again for its dataset.
-        const score = nameQuality[name] + (nameWords[name] === all ? base - match.quality : base);
-        if (score >= best.floor && twins.canonical(column) === column) best.add({ node, column, score });
-      }
-    }
+  const nodeWords = new Uint8Array(nodes.size);
+  const nodeQuality = new Float64Array(nodes.size);
+  const penalty = (node: number): number => moment.gone[node] * GONE_PENALTY;
+  for (const { node, names, label } of searchablesOf(lineage)) {
+    ({ words: nodeWords[node], quality: nodeQuality[node] } = matchOf(words, names, label));
+    if (nodeWords[node] === all)
+      best.add({ node, column: null, score: nodeQuality[node] + NODE_BONUS - penalty(node) });
+  }
+
+  const { nameOf, datasetOf, size } = columns;
+  for (let column = 0; column < size; column++) {
+    const name = nameOf[column];
+    if (nameWords[name] === 0) continue;
+    const node = moment.canonical[datasetOf[column]];
+    if ((nameWords[name] | nodeWords[node]) !== all || twins.canonical(column) !== column) continue;
+    // Words that the column holds are not counted again for its dataset.
+    const score = nameQuality[name] + (nameWords[name] === all ? 0 : nodeQuality[node]) - penalty(node);
+    best.add({ node, column, score });
   }
 
   const hits = best.trim();

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { Span } from '@/lib/graph/changes';
+import type { Span } from '@/lib/graph/spans';
 import { EDGE_KINDS, ORIGINS } from '@/lib/model/kinds';
 import { queryAll } from '@/lib/store/query';
 import { statement } from '@/lib/store/statements';
@@ -31,7 +31,7 @@ export async function writeSightings({ lineage, moment, at }: Asking, spans: Spa
   if (spans.length === 0) return [];
   const parameters = {
     // The log has a write under the name that it used; a span is under the canonical one.
-    scopes: distinct(spans.flatMap((span) => [span.scope_id, moment.links[span.link_id].target_id])),
+    scopes: distinct(spans.flatMap((span) => [span.scope_id, moment.links.target[span.link_id]])),
     links: distinct(spans.map((span) => span.link_id)),
     at,
     version: moment.version,

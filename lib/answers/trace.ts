@@ -4,14 +4,15 @@ import { reach, type Reach } from '@/lib/graph/reach';
 import { groupBy } from '@/lib/model/multimap';
 import { asking, stampOf } from './asking';
 import { asCode, counted, refsOf, rootOf } from './describe';
-import { fringeOf, gapsOf } from './fringe';
+import { fringeOf } from './fringe';
 import { locate } from './locate';
 import type { Root, Trace, TraceInput } from './shapes/trace';
 import { pageOf } from './trace-page';
+import { gapsOf } from './walk-gaps';
 
 const inWords = new Intl.ListFormat('en-GB');
 
-function summarise(nodes: Nodes, root: Root, reached: Reach, consumers: Set<number>): string {
+function summarise(nodes: Nodes, root: Root, reached: Reach, consumers: number[]): string {
   const subject = asCode(
     root.column === null ? root.label : `${nodes.label(reached.root.node)}.${root.column}`,
   );
@@ -48,7 +49,7 @@ export async function trace(lineage: Lineage, input: TraceInput): Promise<Trace>
     cycle: reached.cycle,
     processes: refsOf(nodes, fringe.processes, input.limit),
     consumers: refsOf(nodes, fringe.consumers, input.limit),
-    total_processes: fringe.processes.size,
-    total_consumers: fringe.consumers.size,
+    total_processes: fringe.processes.length,
+    total_consumers: fringe.consumers.length,
   };
 }

@@ -1,8 +1,8 @@
 import { z } from 'zod';
-import { EDGE_KINDS } from '@/lib/model/kinds';
 import type { Session } from '@/lib/store/engine';
 import { queryAll } from '@/lib/store/query';
 import { statement } from '@/lib/store/statements';
+import { LINK_KINDS } from './links';
 
 /** The versions after `since`, up to and including `version`. */
 export type VersionRange = { since: number; version: number };
@@ -30,7 +30,7 @@ const SHAPES = {
     id,
     source_id: id,
     target_id: id,
-    kind: z.enum([...EDGE_KINDS, 'write', 'listed', 'unpaired']),
+    kind: z.enum(LINK_KINDS),
     has_columns: z.boolean(),
     through_view: z.boolean(),
   }),
@@ -53,9 +53,6 @@ const SHAPES = {
 
 /** What batches added at the level of datasets, by the query that reads it. */
 export type Changes = { [Query in keyof typeof SHAPES]: z.infer<(typeof SHAPES)[Query]>[] };
-
-export type Link = Changes['links'][number];
-export type Span = Changes['spans'][number];
 
 export async function readChanges(session: Session, range: VersionRange): Promise<Changes> {
   const read = Object.entries(SHAPES).map(async ([query, shape]) => [

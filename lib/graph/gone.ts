@@ -20,10 +20,11 @@ export function goneAt(nodes: Nodes, timeline: Timeline, at: Instant): Uint8Arra
 
   const lastListing = new Map([...timeline.lifecycle.keys()].map((node) => [node, latest(node, 'listed')]));
   const listed = new Set<number>();
-  for (const { scope_id, link_id, valid_from, valid_to } of timeline.spans) {
-    const link = timeline.links[link_id];
-    const time = link.kind === 'listed' ? (lastListing.get(scope_id) ?? NEVER) : NEVER;
-    if (valid_from <= time && time < valid_to) listed.add(link.source_id);
+  const { links, spans } = timeline;
+  for (let span = 0; span < spans.length; span++) {
+    if (links.kind(spans.link[span]) !== 'listed') continue;
+    const time = lastListing.get(spans.scope[span]) ?? NEVER;
+    if (spans.from[span] <= time && time < spans.to[span]) listed.add(links.source[spans.link[span]]);
   }
 
   function missedAt(table: number): Instant {

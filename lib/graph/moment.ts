@@ -1,30 +1,29 @@
 import type { Direction } from '@/lib/model/kinds';
-import { groupBy } from '@/lib/model/multimap';
 import type { Instant } from '@/lib/model/time';
 import { Adjacency, edgeList } from './adjacency';
-import type { Link, Span } from './changes';
 import { deadEnds } from './dead-ends';
 import { goneAt } from './gone';
+import type { Links } from './links';
 import type { Nodes } from './nodes';
 import { shownSpans } from './shown-spans';
-import { isFlow, type Timeline } from './timeline';
+import type { Spans } from './spans';
+import type { Timeline } from './timeline';
 import { NO_TWINS, type Graph } from './walk';
 
 /** The dataset-level graph of one version of the store, for a stretch of time in which nothing changes. */
 export class Moment {
+  readonly links: Links;
   /** The spans that show, and 1 for each link that has one. */
-  readonly spans: Span[];
+  readonly spans: Spans;
   readonly holds: Uint8Array;
-  readonly links: readonly Link[];
+  /** Those of them that say nothing of columns, and that a walk may therefore have to stop at. */
+  readonly withoutColumns: Spans;
   readonly canonical: Int32Array;
   readonly gone: Uint8Array;
-  readonly anyGone: boolean;
-  private readonly spanLinks: Int32Array;
   private from = -Infinity;
   private until = Infinity;
   private readonly graphs: Partial<Record<Direction, Graph>> = {};
   private readonly dead: Partial<Record<Direction, Set<number>>> = {};
-  private readonly byKind = new Map<Link['kind'], Span[]>();
 
   constructor(
     nodes: Nodes,
@@ -33,55 +32,56 @@ export class Moment {
     /** Any time in the stretch. */
     readonly at: Instant,
   ) {
-    this.links = timeline.links;
+    const { links } = timeline;
+    const spans = shownSpans(nodes, timeline, at);
+    this.links = links;
+    this.spans = spans;
+    this.holds = new Uint8Array(links.size);
+    for (const link of spans.link) this.holds[link] = 1;
+    this.withoutColumns = spans.filter((span) => !links.hasColumns(spans.link[span]));
     this.canonical = nodes.canonical;
-    this.spans = shownSpans(nodes, timeline, at);
-    this.holds = new Uint8Array(timeline.links.length);
-    this.spanLinks = Int32Array.from(this.spans, (span) => span.link_id);
-    for (const link of this.spanLinks) this.holds[link] = 1;
     this.gone = goneAt(nodes, timeline, at);
-    this.anyGone = this.gone.includes(1);
-    for (const span of timeline.spans) {
-      this.narrowTo(span.valid_from);
-      this.narrowTo(span.valid_to);
-    }
-    for (const events of timeline.lifecycle.values())
-      for (const event of events) this.narrowTo(event.happened_at);
+    const events = [...timeline.lifecycle.values()].flat().map((event) => event.happened_at);
+    for (const changes of [timeline.spans.from, timeline.spans.to, Float64Array.from(events)])
+      this.narrowTo(changes);
   }
 
-  private narrowTo(change: Instant): void {
-    if (change <= this.at) this.from = Math.max(this.from, change);
-    else this.until = Math.min(this.until, change);
+  private narrowTo(changes: Float64Array): void {
+    let { from, until } = this;
+    for (let index = 0; index < changes.length; index++) {
+      if (changes[index] <= this.at) from = Math.max(from, changes[index]);
+      else until = Math.min(until, changes[index]);
+    }
+    [this.from, this.until] = [from, until];
   }
 
   covers(at: Instant): boolean {
     return this.from <= at && at < this.until;
   }
 
-  spansOf(kind: Link['kind']): Span[] {
-    if (this.byKind.size === 0) {
-      for (const group of groupBy(this.spans, (span) => this.links[span.link_id].kind))
-        this.byKind.set(...group);
-    }
-    return this.byKind.get(kind) ?? [];
+  /** The canonical dataset that a link comes from. */
+  source(link: number): number {
+    return this.canonical[this.links.source[link]];
   }
 
-  /** The spans of the links that a walk crossed. */
-  spansCrossing(crossed: Uint8Array): Span[] {
-    const found: Span[] = [];
-    for (let index = 0; index < this.spanLinks.length; index++) {
-      if (crossed[this.spanLinks[index]] === 1) found.push(this.spans[index]);
-    }
-    return found;
+  target(link: number): number {
+    return this.canonical[this.links.target[link]];
   }
 
-  /** The canonical end of a link that a walk comes from. */
-  near(link: Link, direction: Direction): number {
-    return this.canonical[direction === 'down' ? link.source_id : link.target_id];
+  /** The end that a walk comes from. */
+  near(link: number, direction: Direction): number {
+    return direction === 'down' ? this.source(link) : this.target(link);
   }
 
-  far(link: Link, direction: Direction): number {
-    return this.canonical[direction === 'down' ? link.target_id : link.source_id];
+  far(link: number, direction: Direction): number {
+    return direction === 'down' ? this.target(link) : this.source(link);
+  }
+
+  /** The links that a process or consumer wrote, or that end at it. */
+  linksOf(process: number): number[] {
+    return this.spans
+      .where((link, writer) => writer === process || this.target(link) === process)
+      .map((span) => span.link_id);
   }
 
   /** Datasets joined by their flows. Downstream, a read is a loop, as it is among columns. */
@@ -90,17 +90,19 @@ export class Moment {
   }
 
   private buildGraph(direction: Direction): Graph {
-    const links = this.links.filter(
-      (link) => this.holds[link.id] && (isFlow(link) || (link.kind === 'read' && direction === 'down')),
+    const { links, holds } = this;
+    const walked = links.where(
+      (link) =>
+        holds[link] === 1 && (links.isFlow(link) || (links.kind(link) === 'read' && direction === 'down')),
     );
-    const edges = edgeList(links.length);
-    links.forEach((link, edge) => {
-      edges.links[edge] = link.id;
+    const edges = edgeList(walked.length);
+    walked.forEach((link, edge) => {
+      edges.links[edge] = link;
       edges.near[edge] = this.near(link, direction);
-      edges.far[edge] = isFlow(link) ? this.far(link, direction) : -1;
+      edges.far[edge] = links.isFlow(link) ? this.far(link, direction) : -1;
     });
     const size = this.canonical.length;
-    return { size, adjacency: Adjacency.EMPTY.with([edges], size), holds: this.holds, twins: NO_TWINS };
+    return { size, adjacency: Adjacency.EMPTY.with([edges], size), holds, twins: NO_TWINS };
   }
 
   /** Whether a dataset is gone, with nothing live beyond it. */

@@ -3,7 +3,6 @@ import { edgeList } from './adjacency';
 import { deadEnds } from './dead-ends';
 import type { Lineage } from './lineage';
 import type { Moment } from './moment';
-import { isFlow } from './timeline';
 import { walk, type Graph, type Walk } from './walk';
 
 /** A node by its canonical id, and perhaps one of its columns. */
@@ -31,13 +30,13 @@ export interface Reach extends Pick<Walk, 'crossed' | 'cycle' | 'cutShort'> {
 
 /** Joins a process or consumer to what it reads or writes, so that it can be a root. */
 function withEdgesOf(process: number, moment: Moment, direction: Direction): Graph {
-  const links = moment.spans
-    .filter((span) => span.process_id === process || moment.links[span.link_id].target_id === process)
-    .map((span) => moment.links[span.link_id])
-    .filter((link) => isFlow(link) || link.kind === (direction === 'up' ? 'read' : 'write'));
+  const own = direction === 'up' ? 'read' : 'write';
+  const links = moment
+    .linksOf(process)
+    .filter((link) => moment.links.isFlow(link) || moment.links.kind(link) === own);
   const edges = edgeList(links.length);
   links.forEach((link, edge) => {
-    edges.links[edge] = link.id;
+    edges.links[edge] = link;
     edges.near[edge] = process;
     edges.far[edge] = moment.far(link, direction);
   });

@@ -70,6 +70,7 @@ export class RecursiveWalks implements ColumnGraphs {
   /** Strikes out the rows that are no edge or were fetched before, and notes which dataset each column is in. */
   private takeNew({ direction, moment }: Around, lists: EdgeList[], fetched: Set<number>): EdgeList[] {
     const { datasetOf } = this.columns;
+    const farEnds = direction === 'down' ? moment.links.target : moment.links.source;
     const expanded = new Set<number>();
     for (const { links, near, far } of lists) {
       for (let edge = 0; edge < links.length; edge++) {
@@ -77,8 +78,7 @@ export class RecursiveWalks implements ColumnGraphs {
         if (links[edge] < 0 || fetched.has(near[edge])) {
           near[edge] = -1;
         } else if (far[edge] >= 0) {
-          const link = moment.links[links[edge]];
-          datasetOf[far[edge]] = direction === 'down' ? link.target_id : link.source_id;
+          datasetOf[far[edge]] = farEnds[links[edge]];
         }
       }
     }

@@ -1,0 +1,55 @@
+import { groupBy } from '@/lib/model/multimap';
+import type { Links } from './links';
+import type { Nodes } from './nodes';
+import type { Spans } from './spans';
+
+/** How many datasets of unstated kind are taken for nested views. More would search whole pipelines. */
+const UNSTATED_NESTING = 4;
+
+/**
+ * Of the spans that hold, those seen only through a view that the same process read into the same target,
+ * and that is known to lie over their source.
+ */
+export function viewShortcuts(
+  nodes: Nodes,
+  links: Links,
+  spans: Spans,
+  holds: (span: number) => boolean,
+): Set<number> {
+  const { canonical } = nodes;
+  const shortcuts = new Set<number>();
+  const sourceOf = (span: number): number => canonical[links.source[spans.link[span]]];
+  const isThroughView = (span: number): boolean => links.isThroughView(spans.link[span]);
+  const targets = new Set(
+    spans.where((link) => links.isThroughView(link)).map((span) => canonical[links.target[span.link_id]]),
+  );
+  if (targets.size === 0) return shortcuts;
+  const into = spans.groupedBy(nodes.size, (link) => canonical[links.target[link]]);
+
+  function under(read: number[], target: number): Set<number> {
+    const found = new Set<number>();
+    const views = [...new Set(read)].map((view) => ({ view, guesses: 0 }));
+    for (const { view, guesses } of views) {
+      const kind = nodes.attribute(view, 'kind');
+      const mayBeView = nodes.kind(view) === 'table' && view !== target && guesses < UNSTATED_NESTING;
+      if (kind ? kind !== 'view' && kind !== 'metric_view' : !mayBeView) continue;
+      for (const span of into(view)) {
+        const source = sourceOf(span);
+        if (!holds(span) || !links.isFlow(spans.link[span]) || source === view || found.has(source)) continue;
+        found.add(source);
+        views.push({ view: source, guesses: guesses + Number(!kind) });
+      }
+    }
+    return found;
+  }
+
+  for (const target of targets) {
+    const edges = into(target).filter((span) => holds(span) && links.edgeKind(spans.link[span]));
+    for (const ofProcess of groupBy(edges, (span) => spans.process[span]).values()) {
+      const explained = under(ofProcess.filter((span) => !isThroughView(span)).map(sourceOf), target);
+      for (const span of ofProcess)
+        if (isThroughView(span) && explained.has(sourceOf(span))) shortcuts.add(span);
+    }
+  }
+  return shortcuts;
+}
