@@ -1,4 +1,4 @@
-import { expect } from '@playwright/test';
+import { expect, type Locator } from '@playwright/test';
 import { copy, expectParameters, expectRows, explore, explorer, test } from './support/test';
 
 const NET = 'billing.silver.invoice_lines.net_usd';
@@ -75,8 +75,8 @@ test('the URL holds the view, and Back and reload restore it', async ({ page, de
 });
 
 test('the keyboard alone searches, selects, reads evidence and walks the graph', async ({ page, demo }) => {
-  const { card, list, panel } = explorer(page);
-  const tabTo = async (target: typeof list) => {
+  const { card, panel } = explorer(page);
+  const tabTo = async (target: Locator) => {
     await expect(target).toBeVisible();
     for (let stops = 0; stops < 60; stops++) {
       if (await target.evaluate((element) => element === document.activeElement)) return;
