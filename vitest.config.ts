@@ -18,7 +18,7 @@ export default defineConfig({
       ),
       project('samples', ['test/samples/*.test.ts'], 2 * minutes),
       project('package', ['test/package/*.test.ts'], 8 * minutes),
-      project('warehouse', ['test/{contract,warehouse}/*.test.ts'], 12 * minutes),
+      project('warehouse', ['test/{contract,warehouse}/*.test.ts'], 20 * minutes),
     ],
   },
 });

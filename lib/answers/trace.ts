@@ -18,15 +18,16 @@ function summarise(nodes: Nodes, root: Root, reached: Reach, consumers: number[]
   );
   const datasets = counted(reached.distinctDatasets.length, 'dataset');
   const found = root.column === null ? datasets : `${counted(reached.ids.length, 'column')} in ${datasets}`;
-  const parts = [
-    ...(reached.ids.length > 0 ? [found] : []),
-    ...[...groupBy(consumers, (id) => nodes.kind(id))]
-      .sort(([a], [b]) => a.localeCompare(b))
-      .map(([kind, ids]) => counted(ids.length, kind.replace('genie_', 'Genie '))),
-  ];
+  const readers = [...groupBy(consumers, (id) => nodes.kind(id))]
+    .sort(([a], [b]) => a.localeCompare(b))
+    .map(([kind, ids]) => counted(ids.length, kind.replace('genie_', 'Genie ')));
   const isDown = reached.direction === 'down';
-  if (parts.length === 0) return `No ${isDown ? 'dependants' : 'sources'} of ${subject} are recorded.`;
-  return `${subject} ${isDown ? 'feeds' : 'comes from'} ${inWords.format(parts)}.`;
+  const clauses = [
+    ...(reached.ids.length > 0 ? [`${isDown ? 'feeds' : 'comes from'} ${found}`] : []),
+    ...(readers.length > 0 ? [`reaches ${inWords.format(readers)}`] : []),
+  ];
+  if (clauses.length === 0) return `No ${isDown ? 'dependants' : 'sources'} of ${subject} are recorded.`;
+  return `${subject} ${clauses.join(', and ')}.`;
 }
 
 export async function trace(lineage: Lineage, input: TraceInput): Promise<Trace> {

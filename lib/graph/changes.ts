@@ -47,6 +47,7 @@ const SHAPES = {
     event: z.enum(['listed', 'dropped', 'revived']),
     happened_at: time,
     since: time.nullable(),
+    used_as: id.nullable(),
   }),
   'datasets-with-new-columns': z.object({ dataset_id: id, last_id: id }),
 };

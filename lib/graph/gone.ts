@@ -43,7 +43,9 @@ export function goneAt(nodes: Nodes, timeline: Timeline, at: Instant): Uint8Arra
       if (since > absence.since) absence = { node: member, since };
     }
     const { node, since } = absence;
-    return since > NEVER && !eventsOf(node).some((each) => each.event === 'revived' && each.since === since);
+    const revives = (each: LifecycleEvent): boolean =>
+      each.event === 'revived' && each.since === since && nodes.canonical[each.used_as ?? node] === dataset;
+    return since > NEVER && !eventsOf(node).some(revives);
   }
 
   for (let id = 0; id < nodes.size; id++) {

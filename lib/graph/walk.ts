@@ -35,6 +35,12 @@ const UNSEEN_TWIN = 1;
 const SEEN = 2;
 const ROOT = 3;
 
+/** From this many nodes, a level repays being put in order, so that its edges are read in order of address. */
+const SORT_FROM = 500;
+
+/** A walk never yields, so all share this. Fresh megabytes would cost a small walk more than its edges do. */
+let scratch = { state: new Uint8Array(0), order: new Int32Array(0), bits: new Int32Array(0) };
+
 class Search {
   readonly state: Uint8Array;
   readonly order: Int32Array;
@@ -43,16 +49,36 @@ class Search {
   cycle = false;
 
   constructor(private readonly graph: Graph) {
-    this.state = new Uint8Array(graph.size);
-    this.state.set(graph.twins.flags.subarray(0, graph.size));
-    this.order = new Int32Array(graph.size);
-    this.crossed = new Uint8Array(graph.holds.length);
+    const { size, twins, holds } = graph;
+    if (scratch.state.length < size) {
+      const room = Math.ceil(size * 1.1);
+      scratch = {
+        state: new Uint8Array(room),
+        order: new Int32Array(room),
+        bits: new Int32Array((room >> 5) + 1),
+      };
+    }
+    this.state = scratch.state.fill(UNSEEN, twins.flags.length, size);
+    this.state.set(twins.flags.subarray(0, size));
+    this.order = scratch.order;
+    this.crossed = new Uint8Array(holds.length);
   }
 
   meetWithTwins(id: number): void {
     for (const twin of this.graph.twins.of(id)) {
       this.state[twin] = SEEN;
       this.order[this.count++] = twin;
+    }
+  }
+
+  /** Through a bit set, which takes linear time. */
+  sortLevel(from: number, to: number): void {
+    const { order, bits } = scratch;
+    for (let place = from; place < to; place++) bits[order[place] >> 5] |= 1 << order[place];
+    for (let word = 0, place = from; place < to; word++) {
+      for (let rest = bits[word]; rest !== 0; rest &= rest - 1)
+        order[place++] = (word << 5) + 31 - Math.clz32(rest & -rest);
+      bits[word] = 0;
     }
   }
 
@@ -96,19 +122,16 @@ export function walk(graph: Graph, root: number, maxDepth = Infinity): Walk {
   const levels = [0];
   let cutShort = false;
   for (let from = 0, to = search.count; from < to; from = to, to = search.count) {
-    if (levels.push(to) - 2 === maxDepth) {
+    const depth = levels.push(to) - 2;
+    if (depth === maxDepth) {
       cutShort = search.leadsFurther(from);
       break;
     }
+    if (to - from >= SORT_FROM) search.sortLevel(from, to);
     for (const layer of graph.adjacency.layers) search.expand(layer, from, to);
     // Only now, since the root's edges to itself are no cycle.
-    if (from === 0) for (const twin of graph.twins.of(root)) search.state[twin] = ROOT;
+    if (depth === 0) for (const twin of graph.twins.of(root)) search.state[twin] = ROOT;
   }
-  return {
-    order: search.order.subarray(0, search.count),
-    levels,
-    crossed: search.crossed,
-    cycle: search.cycle,
-    cutShort,
-  };
+  const { order, count, crossed, cycle } = search;
+  return { order: order.slice(0, count), levels, crossed, cycle, cutShort };
 }

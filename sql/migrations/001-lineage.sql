@@ -58,8 +58,10 @@ CREATE TABLE IF NOT EXISTS run (
 
 -- `dropped`, `created` and, for a catalog, completely `listed`, as sources state them. `recreated` is the first
 -- write after the drop at `since`; `revived` is the first use after the drop or listing at `since`. Of several
--- for one `since`, the earliest counts.
-CREATE TABLE IF NOT EXISTS lifecycle (node_id INT, event STRING, happened_at BIGINT, since BIGINT, version INT) @delta;
+-- for one `since`, the earliest counts, if the name that it used, `used_as`, is still of that dataset.
+CREATE TABLE IF NOT EXISTS lifecycle (
+  node_id INT, event STRING, happened_at BIGINT, since BIGINT, used_as INT, version INT
+) @delta;
 
 -- Reasons to think that a node is another, or that a column of it is, with the earliest time each was seen.
 CREATE TABLE IF NOT EXISTS alias_evidence (

@@ -9,4 +9,4 @@ WITH stated AS (
   ) drops USING (statement_id)
   WHERE last_seen BETWEEN :window_start AND :window_end
 )
-SELECT node_id, event, happened_at, NULL, :version FROM stated ANTI JOIN lifecycle USING (node_id, event, happened_at);
+SELECT node_id, event, happened_at, NULL, NULL, :version FROM stated ANTI JOIN lifecycle USING (node_id, event, happened_at);

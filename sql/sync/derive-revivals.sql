@@ -11,7 +11,7 @@ reads AS (
 ),
 -- A use lasts from `counts_from` to `used_at`, and more facts only widen that. Reads are known to the day.
 uses AS (
-  SELECT DISTINCT coalesce(a.same_as, u.node_id) AS node_id, u.used_at, u.counts_from FROM (
+  SELECT DISTINCT coalesce(a.same_as, u.node_id) AS node_id, u.node_id AS used_as, u.used_at, u.counts_from FROM (
     SELECT node_id, last_seen AS used_at,
       CASE WHEN node_id = target_id THEN first_seen ELSE first_seen - first_seen % @one_day END AS counts_from
     FROM (
@@ -33,7 +33,7 @@ absences AS (
   WHERE until >= (SELECT min(counts_from) FROM uses)
 ),
 after_listing AS (
-  SELECT u.node_id, u.counts_from, a.since
+  SELECT u.node_id, u.used_as, u.counts_from, a.since
   FROM uses u
   JOIN node n ON n.id = u.node_id
   JOIN node c ON c.metastore = n.metastore AND c.name = split_part(n.name, '.', 1) || '.*'
@@ -44,16 +44,17 @@ after_listing AS (
   ) listed ON listed.source_id = u.node_id AND listed.valid_from <= a.since AND a.since < listed.valid_to
 ),
 after_drop AS (
-  SELECT a.node_id, u.counts_from, a.since
+  SELECT a.node_id, u.used_as, u.counts_from, a.since
   FROM absences a
   LEFT JOIN aliases s ON s.node_id = a.node_id
   JOIN uses u ON u.node_id = coalesce(s.same_as, a.node_id) AND a.since < u.used_at AND u.counts_from <= a.until
   WHERE a.event = 'dropped'
 ),
 revivals AS (
-  SELECT node_id, greatest(min(counts_from), since) AS happened_at, since
-  FROM (SELECT * FROM after_listing UNION ALL SELECT * FROM after_drop) found GROUP BY node_id, since
+  SELECT node_id, greatest(min(counts_from), since) AS happened_at, since, used_as
+  FROM (SELECT * FROM after_listing UNION ALL SELECT * FROM after_drop) found GROUP BY node_id, since, used_as
 )
-SELECT r.node_id, 'revived', r.happened_at, r.since, :version
+SELECT r.node_id, 'revived', r.happened_at, r.since, r.used_as, :version
 FROM revivals r
-ANTI JOIN lifecycle o ON o.event = 'revived' AND o.node_id = r.node_id AND o.since = r.since AND o.happened_at <= r.happened_at;
+ANTI JOIN lifecycle o ON o.event = 'revived' AND o.node_id = r.node_id AND o.since = r.since
+  AND o.used_as = r.used_as AND o.happened_at <= r.happened_at;

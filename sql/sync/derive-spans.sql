@@ -84,7 +84,9 @@ creations AS (
   FROM lifecycle l
   LEFT JOIN aliases a ON a.node_id = l.node_id
   JOIN tmp_touched t ON t.scope_id = coalesce(a.same_as, l.node_id)
-  WHERE l.event IN ('created', 'recreated') AND coalesce(a.part, 'whole') = 'whole'
+  LEFT JOIN aliases used ON used.node_id = l.used_as
+  WHERE coalesce(a.part, 'whole') = 'whole' AND (l.event = 'created' OR (l.event = 'recreated'
+    AND coalesce(used.same_as, l.used_as) = t.scope_id AND coalesce(used.part, 'whole') <> 'staging'))
   GROUP BY l.node_id, t.scope_id, l.event, coalesce(l.since, l.happened_at)
 ),
 seen AS (

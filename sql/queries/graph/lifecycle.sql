@@ -1,1 +1,1 @@
-SELECT node_id, event, happened_at, since FROM lifecycle WHERE @is_new AND event IN ('listed', 'dropped', 'revived');
+SELECT node_id, event, happened_at, since, used_as FROM lifecycle WHERE @is_new AND event IN ('listed', 'dropped', 'revived');
