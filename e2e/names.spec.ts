@@ -49,7 +49,7 @@ test('markup in names and comments stays text on every page', async ({ page, cas
 
 test('an unknown name leads to its suggestion, in the same view', async ({ page, cases }) => {
   await explore(page, cases, { node: 'farm.mart.heat.paek', direction: 'up' });
-  await expect(page.getByRole('heading', { name: 'Nothing goes by that name' })).toBeVisible();
+  await expect(page.getByRole('heading', { name: 'Name not found' })).toBeVisible();
   await page.getByRole('link', { name: 'farm.mart.heat.peak' }).click();
   await expectParameters(page, { node: 'farm.mart.heat.peak', direction: 'up' });
   await expect(explorer(page).card('farm.raw.probes')).toBeVisible();

@@ -22,8 +22,8 @@ export function EmptyStore({ gaps }: { gaps: Gap[] }): ReactNode {
     },
     {
       title: 'Look around first',
-      text: 'Serves a sample lakehouse.',
-      command: 'headwater demo',
+      text: 'Serves a sample lakehouse on a free port, apart from this store.',
+      command: 'headwater demo --port 0',
     },
   ];
   return (
@@ -32,7 +32,7 @@ export function EmptyStore({ gaps }: { gaps: Gap[] }): ReactNode {
         <h1 className="text-2xl font-semibold tracking-tight">There is no lineage here yet</h1>
         <p className="mt-1 text-muted">Bring some in, and this page fills by itself.</p>
       </div>
-      <Gaps gaps={gaps} />
+      <Gaps gaps={gaps.filter((gap) => gap.kind !== 'no_lineage')} />
       <ul className="grid gap-4 lg:grid-cols-2">
         {ways.map(({ title, text, command }) => (
           <li key={title} className="flex flex-col gap-1 rounded-lg border bg-raised p-4 shadow-card">

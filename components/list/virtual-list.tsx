@@ -117,7 +117,7 @@ export function VirtualList({ view, label, count, empty, rowAt, onRange }: Props
       </div>
       {count > listed && (
         <p className="border-t px-4 py-1.5 text-2xs text-muted">
-          The first {formatCount(listed)} of {formatCount(count)}. Filter or export for the rest.
+          Lists the first {formatCount(listed)}. Filter or export for the rest.
         </p>
       )}
     </>

@@ -9,7 +9,7 @@ import { Notice } from './notice';
 
 /** Failures that asking again would not mend. */
 const SETTLED: Partial<Record<ProblemCode, [title: string, icon: LucideIcon]>> = {
-  unknown_name: ['Nothing goes by that name', SearchX],
+  unknown_name: ['Name not found', SearchX],
   ambiguous_name: ['That name has several meanings', Split],
   bad_input: ['Part of this link is not valid', CircleAlert],
   too_large: ['That is too much to show', CircleAlert],
@@ -39,24 +39,27 @@ export function Failure({ error, retry }: { error: Error; retry: () => void }): 
 function Suggestions({ names }: { names: string[] }): ReactNode {
   const view = Object.fromEntries(new URLSearchParams(location.search));
   return (
-    <ul aria-label="Suggestions" className="w-full divide-y overflow-hidden rounded-lg border bg-raised">
-      {names.map((node) => (
-        <li key={node}>
-          <Link
-            href={withQuery(location.pathname, {
-              node,
-              direction: view.direction,
-              depth: view.depth,
-              at: view.at,
-            })}
-            prefetch={false}
-            aria-label={node}
-            className="block px-3 py-2 text-xs text-accent hover:bg-hover"
-          >
-            <Name>{node}</Name>
-          </Link>
-        </li>
-      ))}
-    </ul>
+    <>
+      <p className="mt-2 self-start text-xs font-medium">Did you mean</p>
+      <ul aria-label="Suggestions" className="w-full divide-y overflow-hidden rounded-lg border bg-raised">
+        {names.map((node) => (
+          <li key={node}>
+            <Link
+              href={withQuery(location.pathname, {
+                node,
+                direction: view.direction,
+                depth: view.depth,
+                at: view.at,
+              })}
+              prefetch={false}
+              aria-label={node}
+              className="block px-3 py-2 text-xs text-accent hover:bg-hover"
+            >
+              <Name>{node}</Name>
+            </Link>
+          </li>
+        ))}
+      </ul>
+    </>
   );
 }
