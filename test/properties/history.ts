@@ -107,9 +107,12 @@ export type Write = Of<'statement' | 'outside run'>;
 export const only = <Kind extends Happening['is']>(history: Happening[], ...kinds: Kind[]) =>
   history.filter((each): each is Of<Kind> => (kinds as string[]).includes(each.is));
 
-/** A catalog has one state at a time, and lists no table before its creation. */
+/** No view selects from itself. A catalog has one state at a time, and lists no table before its creation. */
 function possible(history: Happening[]): Happening[] {
   return history.flatMap((each): Happening[] => {
+    if (each.is === 'statement' && VIEWS.includes(each.target)) {
+      return [{ ...each, flows: each.flows.filter((flow) => flow.source !== each.target) }];
+    }
     if (each.is !== 'listing') return [each];
     if (only(history, 'listing').find(({ at }) => at === each.at) !== each) return [];
     const { recreated, at, lacks } = each;

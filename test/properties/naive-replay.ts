@@ -114,7 +114,6 @@ function withoutShortcuts(claims: Claim[]): Claim[] {
   };
   const explains = (other: Claim, claim: Claim) =>
     !other.throughView &&
-    other.source_dataset !== other.target_dataset &&
     other.process === claim.process &&
     other.target_dataset === claim.target_dataset &&
     VIEWS.includes(other.source_dataset) &&
