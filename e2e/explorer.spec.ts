@@ -159,3 +159,11 @@ test('a phone shows the answer and the list without scrolling sideways', async (
   await rows.first().click();
   await expect(panel.getByRole('heading', { name: 'amount_cents' })).toBeInViewport();
 });
+
+test('a large picture is laid out off the main thread', async ({ page, demo }) => {
+  await Promise.all([
+    page.waitForEvent('worker'),
+    explore(page, demo, { node: 'analytics.gold.customer_360' }),
+  ]);
+  await expect(explorer(page).card('analytics.gold.customer_360')).toBeInViewport();
+});

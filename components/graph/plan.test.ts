@@ -29,6 +29,7 @@ it('gives each hop of a wide picture one column', () => {
   expect(['root', 'group', 'far'].map((id) => layout.get(id)!.x)).toEqual([0, x, 2 * x]);
 });
 
-it('is not changed by a badge', () => {
-  expect(planOf(picture(2, true))).toEqual(planOf(picture(2)));
+it('is not changed by a badge, or by the order of the lines', () => {
+  const other = picture(2, true);
+  expect(planOf({ ...other, lines: other.lines.toReversed() })).toEqual(planOf(picture(2)));
 });

@@ -1,4 +1,5 @@
 import type { Card, Picture } from '@/lib/answers/shapes/picture';
+import { compareNames } from '@/lib/model/names';
 
 /** Sizes are fixed, so that a picture is laid out before anything is drawn or measured. */
 export const BOX_WIDTH = 240;
@@ -69,7 +70,8 @@ export function planOf(picture: Picture): Plan {
       .filter(({ source, target }) => source !== target)
       .map(({ source, target }) => [JSON.stringify([source, target]), { source, target, columns: 1 }]),
   );
-  const links = [...pairs.values()];
+  // In a fixed order, so that the same lineage is drawn alike whichever way it was stored.
+  const links = [...pairs].sort(([a], [b]) => compareNames(a, b)).map(([, link]) => link);
   const wide = isWide(picture);
   return {
     root: root.dataset,
