@@ -65,7 +65,7 @@ export class Remote implements Backend {
 
   /** Whether the server is there, and holds the store that the token is of. */
   isReachable(): Promise<boolean> {
-    return this.send('ping', {}).then(
+    return this.send('../health', {}).then(
       (response) => Boolean(response.resume()),
       () => false,
     );

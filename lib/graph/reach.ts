@@ -2,6 +2,7 @@ import type { Direction } from '@/lib/model/kinds';
 import { edgeList } from './adjacency';
 import { deadEnds } from './dead-ends';
 import type { Lineage } from './lineage';
+import type { LinkKind } from './links';
 import type { Moment } from './moment';
 import { walk, type Graph, type Walk } from './walk';
 
@@ -44,6 +45,66 @@ function withEdgesOf(process: number, moment: Moment, direction: Direction): Gra
   return { ...graph, adjacency: graph.adjacency.with([edges], graph.size) };
 }
 
+/** Whether a column's dataset, or its use in a join or filter, leads to a live dataset where no value is known to. */
+function leadsAside(
+  graph: Graph,
+  column: number,
+  dataset: number,
+  moment: Moment,
+  direction: Direction,
+): boolean {
+  let leads = false;
+  const check = (kind: LinkKind) => (_: number, link: number) => {
+    leads ||= moment.links.kind(link) === kind && !moment.isDeadEnd(moment.far(link, direction), direction);
+  };
+  graph.adjacency.forEach(column, moment.holds, check('indirect'));
+  moment.datasetGraph(direction).adjacency.forEach(dataset, moment.holds, check('table'));
+  return leads;
+}
+
+type Listing = Pick<Reach, 'ids' | 'levelEnds' | 'datasets' | 'distinctDatasets' | 'leftOut'>;
+
+/** What a walk met, without the root, twins and `dead`. `statedIn` gives each id's dataset, under any name. */
+function listingOf(
+  { order, levels }: Walk,
+  { twins }: Graph,
+  { canonical, gone }: Moment,
+  statedIn: Int32Array,
+  dead: Set<number>,
+): Listing {
+  const { flags } = twins;
+  const ids = new Int32Array(order.length);
+  const datasets = new Int32Array(order.length);
+  const counted = new Uint8Array(canonical.length);
+  const distinctDatasets: number[] = [];
+  const leftOut = new Set<number>();
+  const levelEnds: number[] = [];
+  let kept = 0;
+  for (let depth = 1; depth < levels.length - 1; depth++) {
+    for (let place = levels[depth], end = levels[depth + 1]; place < end; place++) {
+      const id = order[place];
+      if (id < flags.length && flags[id] === 1 && twins.of(id)[0] !== id) continue;
+      const dataset = canonical[statedIn[id]];
+      if (gone[dataset] === 1 && dead.has(id)) {
+        leftOut.add(dataset);
+        continue;
+      }
+      if (counted[dataset] === 0) distinctDatasets.push(dataset);
+      counted[dataset] = 1;
+      ids[kept] = id;
+      datasets[kept++] = dataset;
+    }
+    levelEnds.push(kept);
+  }
+  return {
+    ids: ids.subarray(0, kept),
+    levelEnds,
+    datasets: datasets.subarray(0, kept),
+    distinctDatasets,
+    leftOut: [...leftOut].filter((dataset) => !counted[dataset]),
+  };
+}
+
 export async function reach(
   lineage: Lineage,
   root: Place,
@@ -60,62 +121,24 @@ export async function reach(
   }
 
   const graph = await graphTo(maxDepth);
-  const { order, levels, ...walked } = walk(graph, start, maxDepth);
+  const walked = walk(graph, start, maxDepth);
   const { canonical, gone } = moment;
-  const { columns, twins } = lineage;
-  const datasetOf = (id: number): number =>
-    column === null ? id : canonical[columns.datasetOf[twins.canonical(id)]];
-  const isGone = (id: number): boolean => gone[datasetOf(id)] === 1;
+  const statedIn = (): Int32Array => (column === null ? canonical : lineage.columns.datasetOf);
+  let listing = listingOf(walked, graph, moment, statedIn(), new Set());
 
-  const datasets = new Int32Array(order.length);
-  let meetsGone = false;
-  for (let place = 0; place < order.length; place++) {
-    datasets[place] = datasetOf(order[place]);
-    if (gone[datasets[place]] === 1) meetsGone = true;
-  }
-
-  let dead: Set<number> | undefined;
-  if (meetsGone) {
+  if (listing.distinctDatasets.some((dataset) => gone[dataset])) {
     // What lies past a depth limit still decides whether a gone dataset is a dead end.
     const whole = walked.cutShort ? await graphTo(Infinity) : graph;
-    const met = walked.cutShort
-      ? walk(whole, start).order.filter(isGone)
-      : order.filter((_, at) => gone[datasets[at]]);
-    dead = deadEnds(whole, met, isGone);
+    const datasets = statedIn();
+    const datasetOf = (id: number): number =>
+      canonical[datasets[column === null ? id : lineage.twins.canonical(id)]];
+    const isGone = (id: number): boolean => gone[datasetOf(id)] === 1;
+    const met = (walked.cutShort ? walk(whole, start) : walked).order.filter(isGone);
+    const dead = deadEnds(whole, met, isGone, (id) =>
+      leadsAside(whole, id, datasetOf(id), moment, direction),
+    );
+    if (dead.size > 0) listing = listingOf(walked, graph, moment, datasets, dead);
   }
-
-  const { flags } = graph.twins;
-  const counted = new Uint8Array(canonical.length);
-  const distinctDatasets: number[] = [];
-  const leftOut = new Set<number>();
-  const levelEnds: number[] = [];
-  let kept = 0;
-  for (let depth = 1; depth < levels.length - 1; depth++) {
-    for (let place = levels[depth]; place < levels[depth + 1]; place++) {
-      const id = order[place];
-      const dataset = datasets[place];
-      if (id < flags.length && flags[id] === 1 && twins.canonical(id) !== id) continue;
-      if (gone[dataset] === 1 && dead?.has(id)) {
-        leftOut.add(dataset);
-        continue;
-      }
-      if (counted[dataset] === 0) distinctDatasets.push(dataset);
-      counted[dataset] = 1;
-      order[kept] = id;
-      datasets[kept++] = dataset;
-    }
-    levelEnds.push(kept);
-  }
-  return {
-    ...walked,
-    root,
-    direction,
-    moment,
-    graph,
-    ids: order.subarray(0, kept),
-    levelEnds,
-    datasets: datasets.subarray(0, kept),
-    distinctDatasets,
-    leftOut: [...leftOut].filter((dataset) => !counted[dataset]),
-  };
+  const { crossed, cycle, cutShort } = walked;
+  return { ...listing, crossed, cycle, cutShort, root, direction, moment, graph };
 }

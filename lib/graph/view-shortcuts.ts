@@ -26,13 +26,18 @@ export function viewShortcuts(
   if (targets.size === 0) return shortcuts;
   const into = spans.groupedBy(nodes.size, (link) => canonical[links.target[link]]);
 
+  const isStatedView = (node: number): boolean => ['view', 'metric_view'].includes(nodes.kind(node));
+
   function under(read: number[], target: number): Set<number> {
     const found = new Set<number>();
-    const views = [...new Set(read)].map((view) => ({ view, guesses: 0 }));
+    // Where the rows say which source is the view, no other is taken for one.
+    const stated = read.filter(isStatedView);
+    const views = [...new Set(stated.length > 0 ? stated : read)].map((view) => ({ view, guesses: 0 }));
     for (const { view, guesses } of views) {
       const kind = nodes.attribute(view, 'kind');
-      const mayBeView = nodes.kind(view) === 'table' && view !== target && guesses < UNSTATED_NESTING;
-      if (kind ? kind !== 'view' && kind !== 'metric_view' : !mayBeView) continue;
+      const mayBeView =
+        !kind && nodes.kind(view) === 'table' && view !== target && guesses < UNSTATED_NESTING;
+      if (!isStatedView(view) && !mayBeView) continue;
       for (const span of into(view)) {
         const source = sourceOf(span);
         if (!holds(span) || !links.isFlow(spans.link[span]) || source === view || found.has(source)) continue;

@@ -1,4 +1,5 @@
 import { timingSafeEqual } from 'node:crypto';
+import type { IncomingMessage } from 'node:http';
 import { z } from 'zod';
 import { isQuestionName, parseInput } from '@/lib/answers/shapes/questions';
 import { messageOf, Problem } from '@/lib/model/errors';
@@ -12,8 +13,9 @@ import { importUpload } from './upload';
 
 const MAX_EVENTS = 10_000;
 
-const unknownRoute = (method: string, name: string): Problem =>
-  new Problem('unknown_name', `There is no ${method} /api/v1/${name}. See /api/v1/openapi.json.`);
+function unknownRoute({ method }: IncomingMessage, { pathname }: URL): Problem {
+  return new Problem('unknown_name', `There is no ${method} ${pathname}. See /api/v1/openapi.json.`);
+}
 
 /** The HTTP API: each route parses, asks once and responds. */
 export class Api {
@@ -24,15 +26,16 @@ export class Api {
     private readonly onFault: (error: unknown) => void,
   ) {}
 
-  async health(): Promise<Reply> {
-    return json((await this.service.answers()).health());
-  }
-
-  /** Answers `/api/v1/<name>`. */
-  async handle(request: Request, name: string): Promise<Reply> {
+  async handle(request: IncomingMessage): Promise<Reply> {
     try {
+      const url = new URL(request.url ?? '/', 'http://localhost');
       const isSigned = this.checkToken(request);
-      return await (request.method === 'POST' ? this.post(request, name, isSigned) : this.get(request, name));
+      const name = /^\/api\/v1\/([^/]+)\/?$/.exec(url.pathname)?.[1] ?? '';
+      const isGet = request.method === 'GET' || request.method === 'HEAD';
+      if (isGet && url.pathname === '/api/health') return json((await this.service.answers()).health());
+      if (isGet) return await this.get(request, url, name);
+      if (request.method === 'POST') return await this.post(request, url, name, isSigned);
+      throw unknownRoute(request, url);
     } catch (error) {
       if (!(error instanceof Problem)) this.onFault(error);
       return failed(error);
@@ -40,8 +43,8 @@ export class Api {
   }
 
   /** A command names the token of the store that it means, so it cannot reach another that has taken the port. */
-  private checkToken(request: Request): boolean {
-    const given = Buffer.from(request.headers.get('authorization')?.replace(/^Bearer /i, '') ?? '');
+  private checkToken(request: IncomingMessage): boolean {
+    const given = Buffer.from(request.headers.authorization?.replace(/^Bearer /i, '') ?? '');
     const expected = Buffer.from(this.token);
     const isSigned = given.length === expected.length && timingSafeEqual(given, expected);
     if (!isSigned && given.toString().startsWith('hw_local_'))
@@ -49,12 +52,11 @@ export class Api {
     return isSigned;
   }
 
-  private async get(request: Request, name: string): Promise<Reply> {
+  private async get(request: IncomingMessage, url: URL, name: string): Promise<Reply> {
     const { service } = this;
     if (name === 'openapi.json') return json(openApi());
-    if (name === 'ping') return json({});
-    const { format = 'json', ...input } = queryOf(request);
-    if (name !== 'edges' && !isQuestionName(name)) throw unknownRoute('GET', name);
+    const { format = 'json', ...input } = queryOf(url);
+    if (name !== 'edges' && !isQuestionName(name)) throw unknownRoute(request, url);
     if (format !== 'json' && (format !== 'csv' || !CSV_QUESTIONS.includes(name))) {
       throw new Problem('bad_input', `format must be json${CSV_QUESTIONS.includes(name) ? ' or csv' : ''}.`);
     }
@@ -70,12 +72,12 @@ export class Api {
     return streamed(asCsv(table), name);
   }
 
-  private async post(request: Request, name: string, isSigned: boolean): Promise<Reply> {
+  private async post(request: IncomingMessage, url: URL, name: string, isSigned: boolean): Promise<Reply> {
     if (name === 'lineage') return this.receive(await jsonOf(request));
-    if (name === 'sync') return json(await this.service.sync(parseInput(syncQuery, queryOf(request))));
-    if (name !== 'import') throw unknownRoute('POST', name);
-    if (request.headers.get('content-type') === 'application/x-tar') {
-      const { path, as_of } = parseInput(importQuery, queryOf(request));
+    if (name === 'sync') return json(await this.service.sync(parseInput(syncQuery, queryOf(url))));
+    if (name !== 'import') throw unknownRoute(request, url);
+    if (request.headers['content-type'] === 'application/x-tar') {
+      const { path, as_of } = parseInput(importQuery, queryOf(url));
       return json(await importUpload(this.service, request, path, as_of));
     }
     if (!isSigned)

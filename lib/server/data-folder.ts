@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { z } from 'zod';
 
@@ -23,8 +23,11 @@ export function withdrawServer(folder: string): void {
   rmSync(addressFile(folder), { force: true });
 }
 
-/** What the folder says; the server may have died since. */
+/** What the folder says, if anything readable; the server may have died since. */
 export function announcedServer(folder: string): ServerAddress | undefined {
-  if (!existsSync(addressFile(folder))) return undefined;
-  return serverAddress.parse(JSON.parse(readFileSync(addressFile(folder), 'utf8')));
+  try {
+    return serverAddress.parse(JSON.parse(readFileSync(addressFile(folder), 'utf8')));
+  } catch {
+    return undefined;
+  }
 }

@@ -1,3 +1,4 @@
+import type { IncomingMessage } from 'node:http';
 import { promisify } from 'node:util';
 import { gunzip } from 'node:zlib';
 import { z } from 'zod';
@@ -20,8 +21,7 @@ export const localImport = z.object({ paths: z.array(z.string()).min(1), as_of: 
 export const syncQuery = z.object({ from: instant, to: instant });
 
 /** The query string, with a list for a parameter that is repeated. An empty parameter counts as left out. */
-export function queryOf(request: Request): Record<string, string | string[]> {
-  const query = new URL(request.url).searchParams;
+export function queryOf({ searchParams: query }: URL): Record<string, string | string[]> {
   return Object.fromEntries(
     [...new Set(query.keys())].flatMap((name) => {
       const values = query.getAll(name);
@@ -36,22 +36,22 @@ function tooLarge(bytes: number): Problem {
   return new Problem('too_large', `The body is larger than the limit of ${bytes / 2 ** 20} MB.`);
 }
 
-export async function* bodyOf(request: Request, maxBytes: number): AsyncIterable<Uint8Array> {
-  if (Number(request.headers.get('content-length')) > maxBytes) throw tooLarge(maxBytes);
-  const reader = request.body?.getReader();
+export async function* bodyOf(request: IncomingMessage, maxBytes: number): AsyncIterable<Uint8Array> {
+  if (Number(request.headers['content-length']) > maxBytes) throw tooLarge(maxBytes);
   let bytes = 0;
-  for (let next = await reader?.read(); next && !next.done; next = await reader?.read()) {
-    if ((bytes += next.value.length) > maxBytes) throw tooLarge(maxBytes);
-    yield next.value;
+  // Destroying the request would take the refusal with it.
+  for await (const chunk of request.iterator({ destroyOnReturn: false }) as AsyncIterable<Buffer>) {
+    if ((bytes += chunk.length) > maxBytes) throw tooLarge(maxBytes);
+    yield chunk;
   }
 }
 
-export async function jsonOf(request: Request): Promise<unknown> {
+export async function jsonOf(request: IncomingMessage): Promise<unknown> {
   const chunks: Uint8Array[] = [];
   for await (const chunk of bodyOf(request, MAX_JSON_BYTES)) chunks.push(chunk);
   try {
     const body = Buffer.concat(chunks);
-    const zipped = request.headers.get('content-encoding') === 'gzip';
+    const zipped = request.headers['content-encoding'] === 'gzip';
     const bytes = zipped ? await promisify(gunzip)(body, { maxOutputLength: MAX_JSON_BYTES }) : body;
     return JSON.parse(new TextDecoder('utf-8', { fatal: true }).decode(bytes));
   } catch (error) {

@@ -1,3 +1,5 @@
+import type { ServerResponse } from 'node:http';
+import { pipeline } from 'node:stream/promises';
 import type { Failure } from '@/lib/answers/shapes/common';
 import { Problem, type ProblemCode } from '@/lib/model/errors';
 
@@ -14,7 +16,6 @@ const STATUS: Record<ProblemCode, number> = {
   unavailable: 503,
 };
 
-/** What a route answers, before it is put in the terms of a server. */
 export interface Reply {
   status: number;
   headers: Record<string, string>;
@@ -55,4 +56,11 @@ export async function streamed(pieces: AsyncIterable<string>, csvName?: string):
     'content-disposition': `attachment; filename="${csvName}.csv"`,
   };
   return { status: 200, headers: { ...JSON_HEADERS, ...(csvName && csv) }, body: body() };
+}
+
+export async function send(response: ServerResponse, { status, headers, body }: Reply): Promise<void> {
+  // What is left of a refused body is not worth reading.
+  response.writeHead(status, status === STATUS.too_large ? { ...headers, connection: 'close' } : headers);
+  if (typeof body === 'string') response.end(body);
+  else await pipeline(body, response);
 }

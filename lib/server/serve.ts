@@ -11,10 +11,9 @@ import { warehouseSettings } from '@/lib/store/databricks/settings';
 import { packageRoot } from '@/lib/store/package-root';
 import { syncSettings } from '@/lib/sync/poll/sync';
 import { Api } from './api';
-import { offerApi } from './bridge';
 import { announceServer, withdrawServer } from './data-folder';
 import { refusalOf } from './loopback';
-import { failed } from './responses';
+import { failed, send } from './responses';
 import type { Service } from './service';
 
 const HEADERS = new Map([
@@ -83,7 +82,7 @@ export async function serve(service: Service, options: ServeOptions): Promise<Ru
   // Bad settings stop the start, not each pass.
   const syncs = warehouseSettings(env) && syncSettings(env);
   const token = `hw_local_${randomBytes(24).toString('base64url')}`;
-  offerApi(new Api(service, token, (error) => log.error(error, 'A request failed')));
+  const api = new Api(service, token, (error) => log.error(error, 'A request failed'));
 
   const server = createServer({ requestTimeout: HOUR });
   await once(server.listen(port, host.replace(/^\[|\]$/g, '')), 'listening').catch(
@@ -93,13 +92,20 @@ export async function serve(service: Service, options: ServeOptions): Promise<Ru
     },
   );
   const started = Promise.all([startApp(options, server), service.answers()]);
-  server.on('request', (request, response) => {
-    response.setHeaders(HEADERS);
+  async function route(request: IncomingMessage, response: ServerResponse): Promise<void> {
     const refusal = refusalOf(request.headers);
-    if (!refusal)
-      return void started.then(([handle]) => handle(request, response)).catch(() => response.destroy());
-    const { status, headers, body } = failed(refusal);
-    response.writeHead(status, headers).end(body);
+    if (refusal) return send(response, failed(refusal));
+    const [servePage] = await started;
+    // Not through Next, whose router takes longer than most answers do.
+    return request.url?.startsWith('/api/')
+      ? send(response, await api.handle(request))
+      : servePage(request, response);
+  }
+  server.on('request', (request, response) => {
+    route(request, response.setHeaders(HEADERS)).catch((error: NodeJS.ErrnoException) => {
+      if (error.code !== 'ERR_STREAM_PREMATURE_CLOSE') log.error(error, 'A response was cut short');
+      response.destroy();
+    });
   });
   await started.catch((error: unknown) => {
     server.close();

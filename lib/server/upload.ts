@@ -1,4 +1,5 @@
 import { mkdtemp, realpath, rm } from 'node:fs/promises';
+import type { IncomingMessage } from 'node:http';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { pipeline } from 'node:stream/promises';
@@ -14,7 +15,7 @@ const MAX_UPLOAD_BYTES = 8 * 2 ** 30;
 /** Imports from a tar archive whose entries have their paths on the sender's machine. */
 export async function importUpload(
   backend: Backend,
-  request: Request,
+  request: IncomingMessage,
   paths: string[],
   asOf: Instant | undefined,
 ): Promise<ImportReport> {

@@ -26,6 +26,7 @@ const storedSurvey = z.object({
   new_edges: count,
   new_columns: count,
   new_events: count,
+  new_kinds: count,
   identity_changes: count,
   drops: count,
   listings: count,
@@ -87,7 +88,11 @@ export async function fold(transaction: Transaction, batch: Batch): Promise<Batc
   const stored = await survey('survey-stored', storedSurvey);
   await step('derive-identity', stored.identity_changes);
   const timelineChanged =
-    stored.new_writes || stored.new_events || stored.identity_changes || stated.new_verdicts;
+    stored.new_writes ||
+    stored.new_events ||
+    stored.new_kinds ||
+    stored.identity_changes ||
+    stated.new_verdicts;
   if (timelineChanged) {
     await step('derive-recreations', stored.drops);
     await step('find-touched');

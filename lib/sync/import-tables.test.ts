@@ -28,6 +28,22 @@ describe('listings', () => {
     expect(await desk.edges(MARCH)).toEqual([]);
   });
 
+  test('one file of an old listing imported again alone keeps its date', async () => {
+    const desk = await importDesk();
+    desk.save({ 'one.csv': listing('farm.raw.bees'), 'two.csv': listing('shop.raw.jars') });
+    await desk.import('.', { asOf: MARCH });
+    await desk.import('one.csv');
+    expect(desk.staged('tables')).toMatchObject([{ table_name: 'bees', listed_at: MARCH }]);
+  });
+
+  test('a row that starts with a column named like a comment is kept', async () => {
+    const desk = await importDesk();
+    const header = 'source_column,source_dataset,target_dataset,target_column';
+    desk.save({ 'declared.csv': lines(header, '#items,farm.raw.jars,farm.mart.stock,n') });
+    await desk.import('declared.csv');
+    expect(await desk.edges()).toEqual([expect.stringContaining('#items')]);
+  });
+
   test('an old listing imported again keeps its first date, whatever its name', async () => {
     const desk = await importDesk();
     const old = listing('farm.raw.bees');

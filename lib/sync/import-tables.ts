@@ -18,30 +18,30 @@ export interface ImportTime {
   now: Instant;
 }
 
-/** The same for the same files, whatever their names and order. */
-async function digestOf(files: ExportFile[]): Promise<string> {
-  const digests = new Set<string>();
-  for (const { input } of files) {
-    const hash = createHash('sha256');
-    for await (const chunk of createReadStream(input.realPath)) hash.update(chunk);
-    digests.add(hash.digest('hex'));
-  }
-  return createHash('sha256')
-    .update([...digests].sort().join())
-    .digest('hex');
+const listedRow = z.object({ digest: z.string(), listed_at: z.number() });
+const LISTED_COLUMNS = { digest: 'string', listed_at: 'bigint', version: 'bigint' } as const;
+
+async function digestOf({ input }: ExportFile): Promise<string> {
+  const hash = createHash('sha256');
+  for await (const chunk of createReadStream(input.realPath)) hash.update(chunk);
+  return hash.digest('hex');
 }
 
+/** Files that were all imported before, together or not, keep their time. With a new one they are a new listing. */
 async function listingTime(
   transaction: Transaction,
-  digest: string,
+  files: ExportFile[],
   { asOf, now }: ImportTime,
 ): Promise<Instant> {
-  const shape = z.object({ listed_at: z.number() });
-  const [first] = await queryAll(transaction, statement('sync/import/listing-time'), { digest }, shape);
-  if (first) return asOf ?? first.listed_at;
-  const row = { digest, listed_at: asOf ?? now, version: transaction.version };
-  await transaction.run(statement('sync/import/record-listing'), row);
-  return row.listed_at;
+  const digests = new Set<string>();
+  for (const file of files) digests.add(await digestOf(file));
+  const parameters = { digests: [...digests].join() };
+  const known = await queryAll(transaction, statement('sync/import/listing-time'), parameters, listedRow);
+  for (const { digest } of known) digests.delete(digest);
+  const listed_at = asOf ?? (digests.size > 0 ? now : Math.max(...known.map((row) => row.listed_at)));
+  const rows = [...digests].map((digest) => ({ digest, listed_at, version: transaction.version }));
+  if (rows.length > 0) await transaction.append('imported_listing', LISTED_COLUMNS, rows);
+  return listed_at;
 }
 
 /** For a file that names no metastore, the one that it belongs to; undefined for the home one. */
@@ -73,9 +73,7 @@ export async function exportedTables(
   for (const table of new Set<SystemTable>(filled.map((file) => file.table))) {
     const files = filled.filter((file) => file.table === table);
     const listedAt =
-      'listed_at' in SYSTEM_TABLES[table]
-        ? await listingTime(transaction, await digestOf(files), time)
-        : undefined;
+      'listed_at' in SYSTEM_TABLES[table] ? await listingTime(transaction, files, time) : undefined;
     const selected = files.map((file) => withContext(file, { metastore: metastoreOf(file), listedAt }));
     tables[table] = { fileQuery: unionQuery(selected) };
   }

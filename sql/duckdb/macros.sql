@@ -1,6 +1,7 @@
 -- Databricks SQL functions that DuckDB lacks or names differently.
 CREATE TEMP MACRO unix_millis(moment) AS epoch_ms(moment);
 CREATE TEMP MACRO startswith(text, prefix) AS starts_with(text, prefix);
+CREATE TEMP MACRO endswith(text, ending) AS ends_with(text, ending);
 CREATE TEMP MACRO regexp_like(text, pattern) AS regexp_matches(text, pattern);
 CREATE TEMP MACRO get_json_object(text, path) AS json_extract_string(TRY_CAST(text AS JSON), path);
 CREATE TEMP MACRO substring_index(text, separator, parts) AS array_to_string(

@@ -29,6 +29,7 @@ CREATE TABLE IF NOT EXISTS edge (
 
 -- One row for each write, or for each part of it where its rows came in several batches. `links` lists link ids.
 -- `scope_id` is what a replacement replaces: the target, or the catalog of a listing, or a declaring file.
+-- `replaces` is what the source itself says; null where a lineage row does not give its target's type.
 CREATE TABLE IF NOT EXISTS write_log (
   scope_id INT, process_id INT, write_key STRING, revision INT, first_seen BIGINT, last_seen BIGINT,
   links STRING, replaces BOOLEAN, origin STRING, run_id STRING, statement_id STRING, actor STRING, version INT

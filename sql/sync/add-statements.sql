@@ -6,6 +6,7 @@ WITH staged AS (
     coalesce(unix_millis(start_time), @open_end) AS started_at, total_duration_ms AS duration_ms
   FROM @stage_query_history history
   WHERE statement_id IS NOT NULL AND @may_write
+    AND upper(coalesce(execution_status, '')) NOT IN ('QUEUED', 'STARTED', 'COMPILING', 'COMPILED', 'RUNNING')
 )
 SELECT s.statement_id, s.type, s.failed, s.actor, s.started_at, s.duration_ms, :version
 FROM staged s

@@ -12,5 +12,6 @@ SELECT w.*, :version
 FROM written w
 ANTI JOIN (SELECT * FROM write_log WHERE last_seen BETWEEN :window_start AND :window_end) o
   ON o.scope_id = w.scope_id AND o.process_id = w.process_id AND o.write_key = w.write_key AND o.revision = w.revision
-  AND o.links = w.links AND o.first_seen <= w.first_seen AND o.last_seen >= w.last_seen AND (o.replaces OR NOT w.replaces)
+  AND o.links = w.links AND o.first_seen <= w.first_seen AND o.last_seen >= w.last_seen
+  AND o.replaces IS NOT DISTINCT FROM w.replaces
 ORDER BY w.last_seen;

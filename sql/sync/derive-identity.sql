@@ -38,14 +38,22 @@ candidates AS (
   FROM stated s
   ANTI JOIN rewritten w ON w.scope_id = s.node_id AND s.evidence = 'rename' AND w.first_seen > s.seen_at
   UNION ALL
+  -- A name declared to be several datasets at once points at one, and the others point at it.
+  SELECT same_as, node_id, 1, -1, 0 FROM (
+    SELECT s.*, rank() OVER (PARTITION BY node_id ORDER BY seen_at DESC) AS age,
+      row_number() OVER (PARTITION BY node_id ORDER BY seen_at DESC, t.metastore, t.name) AS place
+    FROM stated s JOIN node t ON t.id = s.same_as WHERE evidence = 'declared'
+  ) declared WHERE age = 1 AND place > 1
+  UNION ALL
   SELECT n.id, served.id, 2, 0, CASE WHEN contains(n.name, '__materialization_mat_') THEN 0 ELSE 1 END
   FROM named n JOIN node served ON served.metastore = n.metastore AND served.name = n.serves
   UNION ALL
   -- Older pipelines keep backing tables in a catalog of their own, and only lineage says which table each serves.
-  SELECT n.id, served.id, 2, 0, 0
+  SELECT n.id, served.id, 2, length(split_part(served.name, '.', 3)), 0
   FROM node n JOIN link l ON l.source_id = n.id JOIN node served ON served.id = l.target_id AND served.id <> n.id
   WHERE startswith(n.name, '__databricks_internal.')
-    AND contains(split_part(n.name, '.', 3), split_part(served.name, '.', 3)) AND l.kind IN ('direct', 'table')
+    AND l.kind IN ('direct', 'table') AND (split_part(n.name, '.', 3) = split_part(served.name, '.', 3)
+      OR endswith(regexp_replace(n.name, '_[0-9]+$', ''), '_' || split_part(served.name, '.', 3)))
   UNION ALL
   SELECT path_id, table_id, 5, 0, 0 FROM owner
   UNION ALL

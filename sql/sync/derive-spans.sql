@@ -26,13 +26,15 @@ updates AS (
   GROUP BY process_id, run_id
 ),
 judged AS (
-  SELECT w.*, s.replaces AS replace_statement, s.creates, s.failed OR u.state IN ('failed', 'cancelled') AS failed,
+  SELECT w.*, defined.node_id IS NOT NULL AS is_defined, s.replaces AS replace_statement, s.creates, s.failed OR u.state IN ('failed', 'cancelled') AS failed,
     coalesce(u.state = 'succeeded' AND (u.full_refresh = '*'
       OR contains(u.full_refresh, '"' || n.name || '"')
       OR contains(u.full_refresh, '"' || substring_index(n.name, '.', -2) || '"')
       OR contains(u.full_refresh, '"' || substring_index(n.name, '.', -1) || '"')), false) AS full_refresh
   FROM logged w
   JOIN node n ON n.id = w.scope_id
+  LEFT JOIN (SELECT DISTINCT node_id FROM attribute WHERE name = 'kind' AND @is_defined(value)) defined
+    ON defined.node_id = w.scope_id
   LEFT JOIN statements s ON s.statement_id = w.statement_id
   LEFT JOIN updates u ON u.process_id = w.process_id AND u.run_id = w.run_id
   WHERE w.is_current
@@ -48,7 +50,9 @@ stated AS (
 ),
 writes AS (
   SELECT scope_id, part, process_id, whole_key, min(first_seen) AS first_seen, max(last_seen) AS last_seen,
-    coalesce(bool_or(replaces OR full_refresh OR replace_statement OR (creates AND flows)), false)
+    -- A row that names only a view may be an ALTER or OPTIMIZE of it, so a definition must have sources.
+    coalesce(bool_or(full_refresh OR replace_statement OR (creates AND flows) OR (replaces AND origin <> 'unity_catalog'))
+      OR (coalesce(bool_or(replaces), bool_or(is_defined)) AND bool_or(flows)), false)
       AND NOT coalesce(bool_or(failed), false) AS overwrites,
     -- Its rows all come from the same table, perhaps under a staging name, so they keep the sources they had.
     bool_or(flows) AND NOT bool_or(flows AND source_id <> scope_id) AS rewrites, bool_or(between_names) AS between_names,
@@ -105,6 +109,9 @@ spared AS (
   SELECT scope_id, source_id, 'direct' AS kind, replacement FROM tmp_sighting WHERE replacement > 0 AND flows AND NOT reports_direct
   UNION
   SELECT scope_id, source_id, 'indirect', replacement FROM tmp_sighting WHERE replacement > 0 AND flows AND NOT reports_indirect
+  UNION
+  SELECT scope_id, source_id, explode(array('direct', 'indirect', 'table')), replacement FROM tmp_sighting
+  WHERE replacement > 0 AND kind = 'unpaired'
 ),
 spared_until AS (
   SELECT *, 1 + max(replacement) OVER (PARTITION BY scope_id, source_id, kind, streak) AS ended_by

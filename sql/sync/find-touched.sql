@@ -28,8 +28,14 @@ by_name AS (
   ) located ON located.same_as = l.node_id
   WHERE event IN ('created', 'recreated')
   UNION ALL
+  -- Writes that did not give their target's type were definitions, if it turns out to be a view.
+  SELECT node_id, 0 FROM attribute WHERE name = 'kind' AND @is_defined(value) GROUP BY node_id HAVING min(version) = :version
+  UNION ALL
   -- What a replacement spares depends on which of its sources are one dataset.
   SELECT target_id, 0 FROM link SEMI JOIN moved ON moved.node_id = source_id WHERE kind IN ('direct', 'indirect', 'table')
+  UNION ALL
+  SELECT scope_id, 0 FROM span
+  SEMI JOIN (SELECT id FROM link SEMI JOIN moved ON moved.node_id = source_id WHERE kind = 'unpaired') l ON l.id = link_id
 ),
 written_and_moved AS (
   SELECT node_id FROM moved SEMI JOIN link ON link.target_id = moved.node_id AND link.kind <> 'listed'

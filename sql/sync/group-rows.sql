@@ -45,9 +45,12 @@ SELECT group_key, row_count, metastore, target AS scope, coalesce(source, target
   source IS NOT NULL AND from_column AS has_columns, source IS NOT NULL AND through_view AS through_view, digest,
   coalesce(
     CASE WHEN target_type = 'materialized_view' AND startswith(process, 'pipeline:') THEN run_id END,
-    statement_id, event_id, CAST(first_seen AS STRING)) AS write_key,
+    statement_id, event_id,
+    -- With no id, rows are one write by their time. Those that may be a definition get some slack.
+    CASE WHEN @is_defined(target_type) THEN entity_run_id || '/' || CAST(first_seen - first_seen % @one_day AS STRING) END,
+    CAST(CASE WHEN NOT @is_defined(target_type) THEN first_seen ELSE first_seen - first_seen % 60000 END AS STRING)) AS write_key,
   0 AS revision, first_seen, last_seen,
-  coalesce(target_type IN ('view', 'metric_view', 'materialized_view'), false) AS replaces,
+  @is_defined(target_type) AS replaces,
   'unity_catalog' AS origin,
   CASE WHEN startswith(process, 'job:') OR startswith(process, 'pipeline:') THEN run_id END AS run_id,
   statement_id, actor,

@@ -1,5 +1,6 @@
 -- What the batch has added, and so what must be derived again.
 SELECT writes.new_writes, absences.*,
+  (SELECT count(*) FROM attribute WHERE version = :version AND name = 'kind') AS new_kinds,
   (SELECT count(*) FROM edge WHERE version = :version) AS new_edges,
   @next_id(dataset_column) - (SELECT coalesce(max(id), -1) + 1 FROM dataset_column WHERE version < :version) AS new_columns,
   (SELECT count(*) FROM node WHERE version = :version)

@@ -25,6 +25,7 @@ import { names } from './cases/names';
 import { ordering } from './cases/ordering';
 import { partialReplacements } from './cases/partial-replacements';
 import { replacements } from './cases/replacements';
+import { sparseFacts } from './cases/sparse-facts';
 import { staging } from './cases/staging';
 import { views } from './cases/views';
 import { walks } from './cases/walks';
@@ -38,6 +39,7 @@ const topics = {
   replacements,
   'what a replacement leaves': partialReplacements,
   ordering,
+  'sparse facts': sparseFacts,
   declarations,
   'gone datasets': gone,
   walks,

@@ -1,6 +1,6 @@
 /** The graph of a whole history at one time, worked out from docs/lineage.md with no thought for speed. */
 import type { Edge } from '@/lib/answers/shapes/edges';
-import { DAY } from '@/lib/model/time';
+import { DAY, HOUR } from '@/lib/model/time';
 import { type Happening, only, spanOf, TABLES, TIMES, VIEWS, type Write } from './history';
 import type { NaiveGraph } from './naive-walk';
 
@@ -27,7 +27,7 @@ function replaces(history: Happening[], write: Write): boolean {
   if (write.is === 'outside run') return write.overwrites;
   if (write.type !== null && write.failed) return false;
   return (
-    VIEWS.includes(write.target) ||
+    (VIEWS.includes(write.target) && write.flows.length > 0) ||
     write.type === 'REPLACE' ||
     (write.type === 'CREATE' && write.flows.length > 0)
   );
@@ -45,7 +45,8 @@ function recreated(history: Happening[], dataset: string, since: number, at: num
         drop.table === dataset && drop.at > since && starts.some((start) => drop.at < start && start <= at),
     ) ||
     only(history, 'listing').some(
-      ({ recreated }) => recreated?.table === dataset && since < recreated.at && recreated.at <= at,
+      ({ recreated }) =>
+        recreated?.table === dataset && since < recreated.at - 6 * HOUR && recreated.at <= at,
     )
   );
 }

@@ -35,8 +35,22 @@ function search(graph: NaiveGraph, start: End, direction: Direction) {
   return [...found.values()];
 }
 
-const leadsToLife = (graph: NaiveGraph, start: End, direction: Direction) =>
-  search(graph, start, direction).some((node) => !graph.isGone(node.dataset));
+function leadsToLife(graph: NaiveGraph, start: End, direction: Direction): boolean {
+  return search(graph, start, direction).some(
+    (node) => !graph.isGone(node.dataset) || (node.column !== null && leadsAside(graph, node, direction)),
+  );
+}
+
+/** By an edge at which a column trace stops. */
+function leadsAside(graph: NaiveGraph, { dataset, column }: End, direction: Direction): boolean {
+  return graph.edges.some(({ kind, source_dataset, source_column, target_dataset }) => {
+    const [near, far] =
+      direction === 'down' ? [source_dataset, target_dataset] : [target_dataset, source_dataset];
+    const stops =
+      kind === 'table' || (kind === 'indirect' && direction === 'down' && source_column === column);
+    return stops && near === dataset && leadsToLife(graph, { dataset: far, column: null }, direction);
+  });
+}
 
 export function naiveTrace(graph: NaiveGraph, direction: Direction, root: End, depth = Infinity): string[] {
   const nodes = search(graph, root, direction)

@@ -68,7 +68,8 @@ export async function* csvRows(file: TextFile, layout: CsvLayout): AsyncGenerato
     delimiter,
     escape,
     record_delimiter: LINE_ENDS,
-    comment: '#',
+    // A column's name may start with it.
+    comment: /column/i.test(header[0]) ? undefined : '#',
     comment_no_infix: true,
     trim: true,
     relax_column_count: true,

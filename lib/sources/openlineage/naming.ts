@@ -57,7 +57,8 @@ function outsideName({ scheme, address }: Namespace, name: string): string {
 
 export function datasetName({ namespace, name }: Identifier): string {
   // Some producers put the whole URI in the name.
-  const whole = /^((?:jdbc:)?[a-z][a-z0-9+._-]*:\/\/[^/]*)(.*)$/is.exec(withoutSecrets(name));
+  const uri = isPath(name) ? name.replace(PASSWORD, '$1@') : withoutSecrets(name);
+  const whole = /^((?:jdbc:)?[a-z][a-z0-9+._-]*:\/\/[^/]*)(.*)$/is.exec(uri);
   const [system, rest] = whole ? [readNamespace(whole[1]), whole[2]] : [readNamespace(namespace), name];
   if (isStorage(system.scheme)) return nodeSpelling(pathName(system, rest));
   const inCatalog = CATALOG_SCHEME.test(system.scheme) || DATABRICKS_HOST.test(system.address);

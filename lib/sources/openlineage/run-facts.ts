@@ -16,6 +16,8 @@ interface Target {
   mentions: EventOutput[];
   /** One, unless the producer renamed the job in mid-run. */
   processes: Set<string>;
+  /** The inputs of events that name it with no other output, or with one input. */
+  pairedInputs: Set<string>;
 }
 
 interface MergedRun {
@@ -46,10 +48,14 @@ function merge(events: LineageEvent[]): MergedRun {
         name: output.name,
         mentions: [],
         processes: new Set(),
+        pairedInputs: new Set(),
       };
       targets.set(nodeKey(output.name), target);
       target.mentions.push(output);
       target.processes.add(process);
+      if (body.outputs.length === 1 || body.inputs.length === 1) {
+        for (const { name } of body.inputs) target.pairedInputs.add(name);
+      }
     }
   }
   return { inputs: [...inputs.values()], targets: [...targets.values()], schemas, revision: distinct.size };
@@ -59,10 +65,10 @@ function datasetFlow(kind: Flow['kind'], source: string | null, target: string):
   return { kind, source, sourceColumn: null, target, targetColumn: null, transform: null };
 }
 
-function flowsInto({ name, mentions }: Target, process: string, run: MergedRun): Flow[] {
+function flowsInto({ name, mentions, pairedInputs }: Target, process: string, run: MergedRun): Flow[] {
   const paired = run.targets.length === 1 || run.inputs.length === 1;
   const formerNames = mentions.flatMap(({ renamedFrom }) => renamedFrom ?? []);
-  const sources = new Set([...formerNames, ...(paired ? run.inputs : [])]);
+  const sources = new Set([...formerNames, ...(paired ? run.inputs : pairedInputs)]);
   const flows = [
     ...columnFlows(name, mentions, run.schemas),
     ...[...sources].map((source) => datasetFlow('table', source, name)),
@@ -122,6 +128,9 @@ function addRunFacts(facts: Facts, events: LineageEvent[]): void {
     // An event that named the output without saying DROP was told as a write. This empty one takes its place.
     const withdrawn = !replaced && dropped.has(nodeKey(target.name));
     for (const process of target.processes) {
+      const flows = withdrawn ? [datasetFlow('write', null, target.name)] : flowsInto(target, process, run);
+      // A run that only creates the table does so as it starts, and other runs may fill it before this one ends.
+      const onlyCreates = replaced && flows.every(({ kind }) => kind === 'write');
       facts.writes.push({
         origin: 'openlineage',
         scope: target.name,
@@ -130,9 +139,9 @@ function addRunFacts(facts: Facts, events: LineageEvent[]): void {
         revision: run.revision,
         runId,
         firstSeen,
-        lastSeen: withdrawn ? firstSeen : lastSeen,
+        lastSeen: withdrawn || onlyCreates ? firstSeen : lastSeen,
         replaces: replaced && state === 'succeeded',
-        flows: withdrawn ? [datasetFlow('write', null, target.name)] : flowsInto(target, process, run),
+        flows,
       });
     }
   }

@@ -3,8 +3,12 @@
 WITH RECURSIVE walk (column_id, depth) AS (
   SELECT CAST(id AS INT), 1 FROM (@ids(:frontier)) frontier
   UNION ALL
-  SELECT DISTINCT e.@far, w.depth + 1
-  FROM walk w JOIN (@holding_edges) e ON e.@near = w.column_id
-  WHERE w.depth < :levels AND e.@far >= 0
+  -- Narrowed to the frontier before the links are checked, or DuckDB keeps every edge in memory for the recursion.
+  SELECT DISTINCT far, depth + 1
+  FROM (
+    SELECT e.link_id, e.@far AS far, w.depth FROM edge e JOIN walk w ON e.@near = w.column_id WHERE w.depth < :levels
+  ) leaving
+  SEMI JOIN (@holding_links) holding USING (link_id)
+  WHERE far >= 0
 )
 @edges_leaving;

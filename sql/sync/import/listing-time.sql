@@ -1,2 +1,2 @@
--- When a listing with this content was first imported, if it was.
-SELECT listed_at FROM imported_listing WHERE digest = :digest ORDER BY version LIMIT 1;
+-- When each of some listing files was first imported, if it was.
+SELECT digest, listed_at FROM imported_listing WHERE digest IN (SELECT explode(split(:digests, ',')));

@@ -109,6 +109,15 @@ export const aliases: Case[] = [
     down: { 'raw.seed#kg': ['1 clean.crop#kg'] },
   },
   {
+    title: 'a name declared to be two tables at once joins all three',
+    first: [
+      write(march(1), ['raw.a#x -> clean.one#x', 'clean.two#x -> mart.t#x']),
+      declareAlias('clean.both', 'clean.one'),
+      declareAlias('clean.both', 'clean.two'),
+    ],
+    down: { 'raw.a#x': ['1 clean.one#x', '2 mart.t#x'] },
+  },
+  {
     title: 'a declared alias joins two tables',
     first: [declareAlias('clean.crop', 'clean.harvest')],
     second: [monday, wednesday],

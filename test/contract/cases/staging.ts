@@ -12,6 +12,8 @@ const model = (day: number, source: string, secondStatement: string) => [
   ...run(secondStatement, march(day, 12, 5), 'mart.takings__dbt_tmp#eur -> mart.takings#eur'),
 ];
 
+const INTERNAL = '__databricks_internal.__dlt_materialization_schema_p.__materialization_mat_raw_orders_1';
+
 export const staging: Case[] = [
   {
     title: 'dbt’s vanished staging table folds into its model, and stays as evidence',
@@ -72,5 +74,13 @@ export const staging: Case[] = [
     ],
     second: [run('REPLACE', march(3, 12, 5), 'mart.takings__dbt_tmp#eur -> mart.takings#eur')],
     edges: ['raw.new#eur -> mart.takings#eur'],
+  },
+  {
+    title: 'an older pipeline’s backing table folds into the table with the longest name that it ends in',
+    first: [
+      write(march(1), `raw.a#x -> ${INTERNAL}#x`),
+      write(march(1), [`${INTERNAL}#x -> mart.raw_orders#x`, `${INTERNAL}#x -> mart.orders#y`]),
+    ],
+    down: { 'raw.a#x': ['1 mart.raw_orders#x', '2 mart.orders#y'] },
   },
 ];
