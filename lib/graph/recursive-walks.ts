@@ -60,7 +60,13 @@ export class RecursiveWalks implements ColumnGraphs {
     const query = statement(`queries/graph/${levels > 1 ? 'walk' : 'hop'}`, ENDS[direction]);
     const lists: EdgeList[] = [];
     for (const ids of idLists(frontier)) {
-      const parameters = { frontier: ids, levels, at: moment.at, version: moment.version };
+      const parameters = {
+        frontier: ids,
+        levels,
+        all_columns: this.columns.size,
+        at: moment.at,
+        version: moment.version,
+      };
       for await (const [links, near, far] of this.session.integers(query, parameters))
         lists.push({ links, near, far });
     }

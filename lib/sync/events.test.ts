@@ -56,8 +56,8 @@ describe('takeEvents', () => {
 
   it('takes back a pairing once a second input and output are known', async () => {
     const headwater = await loaded(
-      [event('START', 0, { inputs: [table('a')], outputs: [table('c')] })],
-      [event('COMPLETE', 5, { inputs: [table('b')], outputs: [table('d')] })],
+      [event('START', 0, { inputs: [table('a')] }), event('RUNNING', 1, { outputs: [table('c')] })],
+      [event('RUNNING', 2, { inputs: [table('b')] }), event('COMPLETE', 5, { outputs: [table('d')] })],
     );
     expect((await allEdges(headwater)).filter(({ kind }) => kind !== 'read')).toEqual([]);
     const { gaps } = await headwater.ask('trace', { node: 'farm.main.c', direction: 'up' });

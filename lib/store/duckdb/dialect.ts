@@ -9,16 +9,18 @@ export const DUCKDB_TYPES: Record<ColumnType, string> = {
   boolean: 'BOOLEAN',
 };
 
-/** What macros cannot cover: functions of any number of arguments, and table options. */
+/** What macros cannot cover: functions of any number of arguments, table options, and one plan. */
 const REWRITES: Record<string, string> = {
   'xxhash64(': 'hash(',
   'array(': 'list_value(',
   'USING DELTA': '',
   'CREATE OR REPLACE TABLE tmp_': 'CREATE OR REPLACE TEMP TABLE tmp_',
+  // DuckDB hashes whatever a recursion is joined to, here every edge. Hidden like this, the frontier is hashed.
+  '/* hash walk */': 'WITH walk AS MATERIALIZED (FROM walk)',
 };
 
 const TOKEN =
-  /'(?:[^']|'')*'|"(?:[^"]|"")*"|`((?:[^`]|``)*)`|::|:([a-z_]\w*)|\b(?:xxhash64\(|array\(|USING DELTA|CREATE OR REPLACE TABLE tmp_)/g;
+  /'(?:[^']|'')*'|"(?:[^"]|"")*"|`((?:[^`]|``)*)`|::|:([a-z_]\w*)|\b(?:xxhash64\(|array\(|USING DELTA|CREATE OR REPLACE TABLE tmp_)|\/\* hash walk \*\//g;
 
 export interface Translation {
   text: string;
