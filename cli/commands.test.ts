@@ -1,4 +1,4 @@
-import { mkdtempSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdtempSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
@@ -65,6 +65,12 @@ describe('on an embedded store', () => {
     const copy = ['--data', path.join(folder, 'copy')];
     await json(['import', file('exported.csv', out), ...copy]);
     expect(await json(['edges', ...copy])).toEqual(await json(['edges', ...data]));
+  });
+
+  test('a question about a folder with no store says so, and makes none', async () => {
+    const absent = path.join(folder, 'mistyped');
+    const { out, err } = await headwater(['edges', '--format', 'json', '--data', absent]);
+    expect([out, err, existsSync(absent)]).toEqual(['[]\n', expect.stringContaining('no store'), false]);
   });
 
   test('commands that start together take turns at the file', async () => {

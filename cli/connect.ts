@@ -39,8 +39,10 @@ async function connect({ data, url }: StoreChoice, purpose: 'read' | 'write'): P
   }
   const settings = readSettings(process.env, data);
   const { dataFolder } = settings;
-  if (purpose === 'read' && dataFolder && !existsSync(storeFile(dataFolder)))
-    tell(`No store was in ${dataFolder}.`);
+  if (purpose === 'read' && dataFolder && !existsSync(storeFile(dataFolder))) {
+    tell(`There is no store in ${dataFolder}, so nothing is known.`);
+    return openHere({ ...settings, inMemory: true });
+  }
   const giveUpAt = Date.now() + WAIT_FOR_STORE;
   for (let tries = 0; ; tries++) {
     try {

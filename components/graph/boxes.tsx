@@ -99,7 +99,9 @@ export function CardBox({ card, root, lit, spotProps }: CardProps): ReactNode {
           style={{ height: ROW_HEIGHT }}
           className="flex items-center border-t bg-sunken pl-8.5 text-2xs text-muted"
         >
-          {counted(card.other_columns, 'other column')}
+          {card.other_columns_reached > 0
+            ? `${counted(card.other_columns_reached, 'more column')} on this path`
+            : counted(card.other_columns, 'other column')}
         </p>
       )}
       <FarLabel>{card.label}</FarLabel>

@@ -147,6 +147,7 @@ export async function picture(lineage: Lineage, input: PictureInput): Promise<Pi
       depth,
       columns: rows.map((column) => columns.spelling(column)),
       other_columns: (await columnsOf(lineage, node)).length - rows.length,
+      other_columns_reached: all.length - rows.length,
     });
   }
   for (const { id, depth, nodes: inside } of groups) {

@@ -22,12 +22,13 @@ export async function openWarehouse({ env }: Settings): Promise<Engine> {
 export async function openStoreEngine(settings: Settings): Promise<Engine> {
   const { dataFolder } = settings;
   if (dataFolder === undefined) return openWarehouse(settings);
+  const { openDuckDb } = await import('@/lib/store/duckdb/engine');
+  if (settings.inMemory) return openDuckDb(':memory:');
   try {
     // Table and column names are themselves sensitive.
     mkdirSync(dataFolder, { recursive: true, mode: 0o700 });
   } catch (error) {
     throw new Problem('bad_input', `${dataFolder} cannot be the data folder: ${messageOf(error)}`);
   }
-  const { openDuckDb } = await import('@/lib/store/duckdb/engine');
   return openDuckDb(storeFile(dataFolder));
 }

@@ -25,6 +25,8 @@ const variables = z.object({
 export interface Settings {
   /** The embedded store's folder; undefined where the store is on the warehouse. */
   dataFolder: string | undefined;
+  /** An empty store that leaves nothing in that folder. */
+  inMemory?: boolean;
   homeMetastore: string | undefined;
   index: boolean;
   indexBudgetMb: number | undefined;

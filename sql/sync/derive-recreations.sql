@@ -6,11 +6,14 @@ written AS (
   FROM (@fresh_writes) w LEFT JOIN aliases a ON a.node_id = w.scope_id
   WHERE coalesce(a.part, 'whole') <> 'staging'
 ),
+drops AS (
+  SELECT node_id, happened_at, lead(happened_at, 1, @open_end) OVER (PARTITION BY node_id ORDER BY happened_at) AS until
+  FROM lifecycle WHERE event = 'dropped'
+),
 first_writes AS (
   SELECT d.node_id, greatest(min(w.first_seen), d.happened_at + 1) AS happened_at, d.happened_at AS since, w.used_as
-  FROM lifecycle d LEFT JOIN aliases a ON a.node_id = d.node_id
-  JOIN written w ON w.scope_id = coalesce(a.same_as, d.node_id) AND w.last_seen > d.happened_at
-  WHERE d.event = 'dropped'
+  FROM drops d LEFT JOIN aliases a ON a.node_id = d.node_id
+  JOIN written w ON w.scope_id = coalesce(a.same_as, d.node_id) AND w.last_seen > d.happened_at AND w.first_seen <= d.until
   GROUP BY d.node_id, d.happened_at, w.used_as
 )
 SELECT f.node_id, 'recreated', f.happened_at, f.since, f.used_as, :version

@@ -22,8 +22,9 @@ export const card = z.object({
   depth: z.number(),
   /** The columns on the traced path; none when a dataset is traced. */
   columns: z.array(z.string()),
-  /** How many further columns it has. */
+  /** How many further columns it has, and how many of those are on the path too. */
   other_columns: z.number(),
+  other_columns_reached: z.number(),
 });
 export type Card = z.infer<typeof card>;
 
