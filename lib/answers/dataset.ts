@@ -10,7 +10,7 @@ import { attributesOf } from './attributes';
 import { refOf, rootOf } from './describe';
 import { columnsOf, locate } from './locate';
 import type { DatasetDetails, DatasetInput } from './shapes/details';
-import { readSightings, writeSightings, type Sighting } from './sightings';
+import { latestWrites, readSightings, type Use } from './sightings';
 import { tableLink } from './workspace-links';
 
 const LISTED_USERS = 200;
@@ -48,15 +48,15 @@ async function schemaOf(
 }
 
 /** Each process's latest sighting, newest first. */
-function latest(sightings: Sighting[]): Sighting[] {
+function latest(sightings: Use[]): Use[] {
   const oldestFirst = sightings.toSorted((a, b) => a.last_seen - b.last_seen);
   const byProcess = new Map(oldestFirst.map((sighting) => [sighting.process_id, sighting]));
   return [...byProcess.values()].sort((a, b) => b.last_seen - a.last_seen).slice(0, LISTED_USERS);
 }
 
-function lookUp(question: Asking, spans: Span[]): Promise<Sighting[]> {
+function lookUp(question: Asking, spans: Span[]): Promise<Use[]> {
   const written = spans.filter((span) => span.scope_id >= 0).sort((a, b) => b.valid_from - a.valid_from);
-  return writeSightings(question, written.slice(0, SPANS_LOOKED_UP));
+  return latestWrites(question, written.slice(0, SPANS_LOOKED_UP));
 }
 
 /** A dataset's schema, owner and tags, and who writes and reads it. */
@@ -83,7 +83,7 @@ export async function dataset(lineage: Lineage, input: DatasetInput): Promise<Da
     readSightings(question, node),
   ]);
 
-  const useOf = ({ process_id, last_seen, actor }: Sighting): DatasetDetails['readers'][number] => ({
+  const useOf = ({ process_id, last_seen, actor }: Use): DatasetDetails['readers'][number] => ({
     process: refOf(nodes, process_id),
     last_seen: formatTime(last_seen),
     by: actor,

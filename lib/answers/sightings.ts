@@ -1,6 +1,8 @@
 import { z } from 'zod';
 import type { Span } from '@/lib/graph/spans';
 import { EDGE_KINDS, ORIGINS } from '@/lib/model/kinds';
+import { DAY, type Instant } from '@/lib/model/time';
+import type { Parameters } from '@/lib/store/engine';
 import { queryAll } from '@/lib/store/query';
 import { statement } from '@/lib/store/statements';
 import type { Asking } from './asking';
@@ -26,8 +28,18 @@ export type Sighting = z.infer<typeof sighting>;
 
 const distinct = (ids: number[]): string => [...new Set(ids)].join(',');
 
-/** From the log of writes, for the links of some spans. */
-export async function writeSightings({ lineage, moment, at }: Asking, spans: Span[]): Promise<Sighting[]> {
+const use = sighting.pick({ process_id: true, last_seen: true, actor: true });
+
+/** When a process last wrote or read something, and as whom. */
+export type Use = z.infer<typeof use>;
+
+async function askLog<Shape extends z.ZodType>(
+  { lineage, moment, at }: Asking,
+  query: string,
+  spans: Span[],
+  shape: Shape,
+  range: Parameters = {},
+): Promise<z.infer<Shape>[]> {
   if (spans.length === 0) return [];
   const parameters = {
     // The log has a write under the name that it used; a span is under the canonical one.
@@ -35,8 +47,29 @@ export async function writeSightings({ lineage, moment, at }: Asking, spans: Spa
     links: distinct(spans.map((span) => span.link_id)),
     at,
     version: moment.version,
+    ...range,
   };
-  return queryAll(lineage.store.engine, statement('queries/sightings'), parameters, sighting);
+  return queryAll(lineage.store.engine, statement(query), parameters, shape);
+}
+
+/** From the log of writes, for the links of some spans. */
+export function writeSightings(question: Asking, spans: Span[]): Promise<Sighting[]> {
+  return askLog(question, 'queries/sightings', spans, sighting);
+}
+
+/** Most processes have written within the week, and then the rest of the log need not be read. */
+export async function latestWrites(question: Asking, spans: Span[]): Promise<Use[]> {
+  const within = (some: Span[], earliest: Instant): Promise<Use[]> => {
+    const latest = Math.max(0, ...some.map((span) => span.valid_to));
+    return askLog(question, 'queries/latest-writes', some, use, { earliest, latest });
+  };
+  const recent = await within(
+    spans,
+    Math.min(question.at, question.lineage.head.newest_event ?? 0) - 7 * DAY,
+  );
+  const found = new Set(recent.map((each) => each.process_id));
+  const idle = spans.filter((span) => !found.has(span.process_id));
+  return [...recent, ...(await within(idle, Math.min(...idle.map((span) => span.valid_from))))];
 }
 
 /** From the log of reads, for a dataset as a whole or for the ids of one of its columns. */

@@ -8,6 +8,11 @@ import { stageBatch } from './stages';
 
 const count = z.number();
 
+const reportSurvey = z.record(
+  z.enum(['first_statement', 'last_statement', 'first_run', 'last_run']),
+  z.number(),
+);
+
 const statedSurvey = z.object({
   row_count: count,
   new_links: count,
@@ -57,7 +62,7 @@ export async function fold(transaction: Transaction, batch: Batch): Promise<Batc
   }
 
   async function survey<Found extends Parameters>(name: string, shape: z.ZodType<Found>): Promise<Found> {
-    const [found] = await queryAll(transaction, statement(`sync/${name}`), parameters, shape);
+    const [found] = await queryAll(transaction, statement(`sync/${name}`, stages.splices), parameters, shape);
     parameters = { ...parameters, ...found };
     return found;
   }
@@ -69,8 +74,11 @@ export async function fold(transaction: Transaction, batch: Batch): Promise<Batc
   ).metastore;
   parameters = { ...parameters, home_metastore: head.home_metastore ?? '' };
   await step('add-nodes');
-  await step('add-statements', stages.hasAny('query_history'));
-  await step('add-runs', stages.hasAny('job_runs', 'pipeline_updates', 'run'));
+  const hasStatements = stages.hasAny('query_history');
+  const hasRuns = stages.hasAny('job_runs', 'pipeline_updates', 'run');
+  if (hasStatements || hasRuns) await survey('survey-reports', reportSurvey);
+  await step('add-statements', hasStatements);
+  await step('add-runs', hasRuns);
   await step('number-links');
 
   const stated = await survey('survey-stated', statedSurvey);

@@ -8,7 +8,7 @@ WITH daily AS (
 )
 SELECT d.dataset_id, d.column_id, d.process_id, d.day, d.actor, d.run_id, d.origin, d.first_seen, d.last_seen, :version
 FROM daily d
-ANTI JOIN read_log o
+ANTI JOIN (SELECT * FROM read_log WHERE first_seen BETWEEN :window_start AND :window_end) o
   ON o.day = d.day AND o.dataset_id = d.dataset_id AND o.column_id = d.column_id AND o.process_id = d.process_id
   AND o.actor IS NOT DISTINCT FROM d.actor AND o.run_id IS NOT DISTINCT FROM d.run_id
   AND o.first_seen <= d.first_seen AND (o.last_seen >= d.last_seen OR d.column_id >= 0)

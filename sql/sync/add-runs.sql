@@ -8,7 +8,7 @@ WITH staged AS (
 )
 SELECT s.process_id, s.run_id, s.started_at, s.last_seen, s.state, s.full_refresh, :version
 FROM staged s
-ANTI JOIN run o
+ANTI JOIN (SELECT * FROM run WHERE last_seen BETWEEN :first_run AND :last_run) o
   ON o.last_seen = s.last_seen AND o.process_id = s.process_id AND o.run_id = s.run_id AND o.started_at = s.started_at
   AND o.state = s.state AND o.full_refresh IS NOT DISTINCT FROM s.full_refresh
 ORDER BY s.last_seen;

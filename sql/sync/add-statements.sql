@@ -10,6 +10,6 @@ WITH staged AS (
 )
 SELECT s.statement_id, s.type, s.failed, s.actor, s.started_at, s.duration_ms, :version
 FROM staged s
-ANTI JOIN statement o
+ANTI JOIN (SELECT * FROM statement WHERE started_at BETWEEN :first_statement AND :last_statement) o
   ON o.started_at = s.started_at AND o.statement_id = s.statement_id AND o.type = s.type AND o.failed = s.failed
 ORDER BY s.started_at;

@@ -1,0 +1,11 @@
+-- The times of the staged statements and runs, so that they are compared only with stored ones of those times.
+SELECT *
+FROM (
+  SELECT coalesce(min(started_at), 0) AS first_statement, coalesce(max(started_at), 0) AS last_statement
+  FROM (SELECT coalesce(unix_millis(start_time), @open_end) AS started_at FROM @stage_query_history history) started
+) statements
+CROSS JOIN (
+  SELECT coalesce(min(coalesce(last_seen, started_at, 0)), 0) AS first_run,
+    coalesce(max(coalesce(last_seen, started_at, 0)), 0) AS last_run
+  FROM (@staged_runs) reports
+) runs;
