@@ -26,14 +26,15 @@ export function fringeOf(nodes: Nodes, reach: Reach): Fringe {
   involved[root.node] = 1;
   for (let span = 0; span < spans.length; span++) {
     const link = spans.link[span];
-    if (crossed[link] !== 1 || !met[moment.near(link, direction)]) continue;
+    if (crossed[link] !== 1) continue;
     const kind = links.kind(link);
+    const actor = kind === 'read' ? links.target[link] : spans.process[span];
+    if ((involved[actor] && kind !== 'indirect') || !met[moment.near(link, direction)]) continue;
     const far = moment.far(link, direction);
     if (kind === 'indirect' && root.column !== null) {
       if (moment.isDeadEnd(far, direction)) continue;
       fringe.indirect.push(link);
     } else if (kind !== 'read' && !met[far]) continue;
-    const actor = kind === 'read' ? links.target[link] : spans.process[span];
     if (!involved[actor])
       (nodes.role(actor) === 'consumer' ? fringe.consumers : fringe.processes).push(actor);
     involved[actor] = 1;
