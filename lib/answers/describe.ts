@@ -10,12 +10,11 @@ export function refOf(nodes: Nodes, id: number): NodeRef {
 }
 
 /** The distinct nodes, in order of name. */
-export function refsOf(nodes: Nodes, ids: Iterable<number>, limit?: number): NodeRef[] {
-  const { rank } = nodes.inOrder();
-  return [...new Set(ids)]
-    .sort((a, b) => rank[a] - rank[b])
-    .slice(0, limit)
-    .map((id) => refOf(nodes, id));
+export function refsOf(nodes: Nodes, ids: number[], limit?: number): NodeRef[] {
+  const order = nodes.inOrder();
+  const places = new Int32Array(ids.map((id) => order.rank[id])).sort();
+  const distinct = places.filter((place, index) => place !== places[index - 1]);
+  return Array.from(distinct.subarray(0, limit), (place) => refOf(nodes, order.ids[place]));
 }
 
 /** The name of a process's workspace, or else its id or namespace. */

@@ -24,20 +24,24 @@ export function fringeOf(nodes: Nodes, reach: Reach): Fringe {
 
   const involved = new Uint8Array(nodes.size);
   involved[root.node] = 1;
-  for (let span = 0; span < spans.length; span++) {
-    const link = spans.link[span];
-    if (crossed[link] !== 1) continue;
-    const kind = links.kind(link);
-    const actor = kind === 'read' ? links.target[link] : spans.process[span];
-    if ((involved[actor] && kind !== 'indirect') || !met[moment.near(link, direction)]) continue;
-    const far = moment.far(link, direction);
-    if (kind === 'indirect' && root.column !== null) {
-      if (moment.isDeadEnd(far, direction)) continue;
-      fringe.indirect.push(link);
-    } else if (kind !== 'read' && !met[far]) continue;
+  function involve(actor: number): void {
     if (!involved[actor])
       (nodes.role(actor) === 'consumer' ? fringe.consumers : fringe.processes).push(actor);
     involved[actor] = 1;
+  }
+  for (const link of crossed) {
+    if (!met[moment.near(link, direction)]) continue;
+    const kind = links.kind(link);
+    const far = moment.far(link, direction);
+    if (kind === 'read') {
+      involve(links.target[link]);
+      continue;
+    }
+    const isUse = kind === 'indirect' && root.column !== null;
+    if (isUse ? moment.isDeadEnd(far, direction) : !met[far]) continue;
+    if (isUse) fringe.indirect.push(link);
+    for (let span = moment.firstSpan[link]; span >= 0; span = moment.nextSpan[span])
+      involve(spans.process[span]);
   }
 
   for (let span = 0; span < withoutColumns.length; span++) {

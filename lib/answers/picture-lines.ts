@@ -22,8 +22,10 @@ export function linesOf(
   boxes: Map<number, Box>,
 ): Line[] {
   const { columns, twins } = lineage;
-  const { moment, direction, graph, crossed, root } = reach;
-  const { links, spans } = moment;
+  const { moment, direction, graph, root } = reach;
+  const { links } = moment;
+  const crossed = new Uint8Array(links.size);
+  for (const link of reach.crossed) crossed[link] = 1;
   const boxOf = Array.from({ length: lineage.nodes.size }, (_, node) => boxes.get(node));
   const lines = new Map<string, Line>();
 
@@ -84,12 +86,10 @@ export function linesOf(
     from?.set(far, kinds | kind);
     draw(link, near, null, null);
   }
-  const rootIsDataset = lineage.nodes.role(root.node) === 'dataset';
-  for (let span = 0; span < spans.length; span++) {
-    const link = spans.link[span];
-    if (!crossed[link]) continue;
-    const near =
-      boxOf[!rootIsDataset && spans.process[span] === root.node ? root.node : moment.near(link, direction)];
+  // A process that is the root stands in for the near end of its own links.
+  const ofRoot = new Set(lineage.nodes.role(root.node) === 'dataset' ? [] : moment.linksOf(root.node));
+  for (const link of reach.crossed) {
+    const near = boxOf[ofRoot.has(link) ? root.node : moment.near(link, direction)];
     if (root.column === null || near?.hidesRows) joinBoxes(link, near);
   }
   for (const link of unfollowed) joinBoxes(link, boxOf[moment.near(link, direction)]);

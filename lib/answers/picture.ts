@@ -30,7 +30,7 @@ function membersOf(nodes: Nodes, { reach, fringe }: Side): Member[] {
         hops.set(datasets[position], level + 1);
     }
   });
-  const reads = moment.links.where((link) => reach.crossed[link] === 1 && moment.links.kind(link) === 'read');
+  const reads = reach.crossed.filter((link) => moment.links.kind(link) === 'read');
   const consumed = reads.filter((link) => nodes.role(moment.target(link)) === 'consumer');
   const touched = new Map<number, number>();
   for (const link of [...consumed, ...fringe.tableOnly, ...fringe.indirect]) {

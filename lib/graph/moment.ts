@@ -16,7 +16,10 @@ export class Moment {
   /** The spans that show, and 1 for each link that has one. */
   readonly spans: Spans;
   readonly holds: Uint8Array;
-  /** Those of them that say nothing of columns, and that a walk may therefore have to stop at. */
+  /** A link's spans as a chain of positions, ended by -1: one for each process that states it. */
+  readonly firstSpan: Int32Array;
+  readonly nextSpan: Int32Array;
+  /** The spans that say nothing of columns, and that a walk may therefore have to stop at. */
   readonly withoutColumns: Spans;
   readonly canonical: Int32Array;
   readonly gone: Uint8Array;
@@ -37,7 +40,13 @@ export class Moment {
     this.links = links;
     this.spans = spans;
     this.holds = new Uint8Array(links.size);
-    for (const link of spans.link) this.holds[link] = 1;
+    this.firstSpan = new Int32Array(links.size).fill(-1);
+    this.nextSpan = new Int32Array(spans.length);
+    spans.link.forEach((link, span) => {
+      this.holds[link] = 1;
+      this.nextSpan[span] = this.firstSpan[link];
+      this.firstSpan[link] = span;
+    });
     this.withoutColumns = spans.filter((span) => !links.hasColumns(spans.link[span]));
     this.canonical = nodes.canonical;
     this.gone = goneAt(nodes, timeline, at);

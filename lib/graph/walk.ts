@@ -21,8 +21,8 @@ export interface Walk {
   /** Every id met, twins included. Those `d` hops away run from `levels[d]` up to `levels[d + 1]`. */
   order: Int32Array;
   levels: number[];
-  /** 1 for each link with an edge that was followed. */
-  crossed: Uint8Array;
+  /** The links with an edge that was followed. */
+  crossed: number[];
   /** An edge led back to the root. */
   cycle: boolean;
   /** The depth limit left something out. */
@@ -39,12 +39,18 @@ const ROOT = 3;
 const SORT_FROM = 500;
 
 /** A walk never yields, so all share this. Fresh megabytes would cost a small walk more than its edges do. */
-let scratch = { state: new Uint8Array(0), order: new Int32Array(0), bits: new Int32Array(0) };
+const scratch = {
+  state: new Uint8Array(0),
+  order: new Int32Array(0),
+  bits: new Int32Array(0),
+  crossed: new Uint8Array(0),
+};
 
 class Search {
   readonly state: Uint8Array;
   readonly order: Int32Array;
   readonly crossed: Uint8Array;
+  readonly crossings: number[] = [];
   count = 0;
   cycle = false;
 
@@ -52,23 +58,25 @@ class Search {
     const { size, twins, holds } = graph;
     if (scratch.state.length < size) {
       const room = Math.ceil(size * 1.1);
-      scratch = {
-        state: new Uint8Array(room),
-        order: new Int32Array(room),
-        bits: new Int32Array((room >> 5) + 1),
-      };
+      scratch.state = new Uint8Array(room);
+      scratch.order = new Int32Array(room);
+      scratch.bits = new Int32Array((room >> 5) + 1);
     }
     this.state = scratch.state.fill(UNSEEN, twins.flags.length, size);
     this.state.set(twins.flags.subarray(0, size));
     this.order = scratch.order;
-    this.crossed = new Uint8Array(holds.length);
+    if (scratch.crossed.length < holds.length)
+      scratch.crossed = new Uint8Array(Math.ceil(holds.length * 1.1));
+    this.crossed = scratch.crossed.fill(0);
   }
 
-  meetWithTwins(id: number): void {
+  /** Returns how many have been met, given how many had. */
+  meetWithTwins(id: number, count: number): number {
     for (const twin of this.graph.twins.of(id)) {
       this.state[twin] = SEEN;
-      this.order[this.count++] = twin;
+      this.order[count++] = twin;
     }
+    return count;
   }
 
   /** Through a bit set, which takes linear time. */
@@ -83,26 +91,32 @@ class Search {
   }
 
   expand({ starts, far, links }: Layer, from: number, to: number): void {
-    const { state, order, crossed } = this;
+    const { state, order, crossed, crossings } = this;
     const { holds } = this.graph;
     const covered = starts.length - 1;
+    let { count } = this;
     for (let place = from; place < to; place++) {
       const node = order[place];
       if (node >= covered) continue;
       for (let edge = starts[node], end = starts[node + 1]; edge < end; edge++) {
         const link = links[edge];
-        if (holds[link] !== 1) continue;
-        crossed[link] = 1;
+        // Most edges are of a link that has been crossed already, and so is known to hold.
+        if (crossed[link] !== 1) {
+          if (holds[link] !== 1) continue;
+          crossed[link] = 1;
+          crossings.push(link);
+        }
         const next = far[edge];
         const met = state[next];
         if (met === SEEN) continue;
         if (met === UNSEEN) {
           state[next] = SEEN;
-          order[this.count++] = next;
-        } else if (met === UNSEEN_TWIN) this.meetWithTwins(next);
+          order[count++] = next;
+        } else if (met === UNSEEN_TWIN) count = this.meetWithTwins(next, count);
         else this.cycle = true;
       }
     }
+    this.count = count;
   }
 
   leadsFurther(from: number): boolean {
@@ -118,7 +132,7 @@ class Search {
 /** The one traversal: breadth first, so that each node's level is its fewest hops. */
 export function walk(graph: Graph, root: number, maxDepth = Infinity): Walk {
   const search = new Search(graph);
-  search.meetWithTwins(root);
+  search.count = search.meetWithTwins(root, 0);
   const levels = [0];
   let cutShort = false;
   for (let from = 0, to = search.count; from < to; from = to, to = search.count) {
@@ -132,6 +146,6 @@ export function walk(graph: Graph, root: number, maxDepth = Infinity): Walk {
     // Only now, since the root's edges to itself are no cycle.
     if (depth === 0) for (const twin of graph.twins.of(root)) search.state[twin] = ROOT;
   }
-  const { order, count, crossed, cycle } = search;
+  const { order, count, crossings: crossed, cycle } = search;
   return { order: order.slice(0, count), levels, crossed, cycle, cutShort };
 }
