@@ -27,6 +27,9 @@ export function viewShortcuts(
   const into = spans.groupedBy(nodes.size, (link) => canonical[links.target[link]]);
 
   const isStatedView = (node: number): boolean => ['view', 'metric_view'].includes(nodes.kind(node));
+  // A view has no storage, so a dataset that is also known by a path is none.
+  const mayBeView = (node: number): boolean =>
+    !nodes.attribute(node, 'kind') && nodes.members(node).every((member) => nodes.kind(member) === 'table');
 
   function under(read: number[], target: number): Set<number> {
     const found = new Set<number>();
@@ -34,15 +37,13 @@ export function viewShortcuts(
     const stated = read.filter(isStatedView);
     const views = [...new Set(stated.length > 0 ? stated : read)].map((view) => ({ view, guesses: 0 }));
     for (const { view, guesses } of views) {
-      const kind = nodes.attribute(view, 'kind');
-      const mayBeView =
-        !kind && nodes.kind(view) === 'table' && view !== target && guesses < UNSTATED_NESTING;
-      if (!isStatedView(view) && !mayBeView) continue;
+      const guessed = !isStatedView(view);
+      if (guessed && !(mayBeView(view) && view !== target && guesses < UNSTATED_NESTING)) continue;
       for (const span of into(view)) {
         const source = sourceOf(span);
         if (!holds(span) || !links.isFlow(spans.link[span]) || source === view || found.has(source)) continue;
         found.add(source);
-        views.push({ view: source, guesses: guesses + Number(!kind) });
+        views.push({ view: source, guesses: guesses + Number(guessed) });
       }
     }
     return found;

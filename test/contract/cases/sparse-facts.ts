@@ -89,6 +89,15 @@ export const sparseFacts: Case[] = [
     down: { 'raw.a#y': ['1 mart.t#y'] },
   },
   {
+    title: 'a table of unstated type is not taken for a view once it is known by a path',
+    first: [
+      write(march(1), 'raw.a => clean.m', { ...job('2'), ...UNTYPED, target_path: 's3://farm/m' }),
+      write(march(2), 'clean.m#x -> mart.t#x', UNTYPED),
+      write(march(2), 'raw.a#y -> mart.t#y', { direct_access: false }),
+    ],
+    down: { 'raw.a#y': ['1 mart.t#y'] },
+  },
+  {
     title: 'a gone column stays when its table feeds a live one by unknown columns',
     first: [
       write(march(1), 'raw.a#x -> tmp.g#x'),
