@@ -20,7 +20,7 @@ export const overviewOutput = stamp.extend({
 export type Overview = z.infer<typeof overviewOutput>;
 
 export const healthOutput = z.object({
-  status: z.enum(['ok', 'starting']),
+  status: z.literal('ok'),
   index: z.enum(['loading', 'ready', 'off']),
 });
 export type Health = z.infer<typeof healthOutput>;

@@ -5,6 +5,7 @@
  */
 import { noFacts, type Facts, type Flow } from '@/lib/model/facts';
 import type { RunState } from '@/lib/model/kinds';
+import { groupBy } from '@/lib/model/multimap';
 import { nodeKey } from '@/lib/model/names';
 import type { Instant } from '@/lib/model/time';
 import { columnFlows, Schemas } from './column-flows';
@@ -154,10 +155,7 @@ function addRunFacts(facts: Facts, events: LineageEvent[]): void {
 export function factsOf(events: LineageEvent[], earlier: LineageEvent[] = []): Facts {
   const facts = noFacts();
   for (const event of events) addEventFacts(facts, event);
-  const runs = new Map<string, LineageEvent[]>();
-  for (const event of [...earlier, ...events]) {
-    if (!runs.get(event.runId)?.push(event)) runs.set(event.runId, [event]);
-  }
+  const runs = groupBy([...earlier, ...events], (event) => event.runId);
   for (const run of runs.values()) addRunFacts(facts, run);
   return facts;
 }
