@@ -17,7 +17,7 @@ function inWords({ rows, newWrites, newColumns, newEdges }: BatchReport): string
   return `Lineage rows read: ${read}. New: writes ${writes}, columns ${columns}, column edges ${edges}.`;
 }
 
-function tellShortfalls({ skipped, failures, gaps, kept, dashboards }: ImportReport): void {
+function tellShortfalls({ skipped, failures, gaps, unread, kept, dashboards }: ImportReport): void {
   for (const { path, reason } of skipped) tell(`Skipped ${path}: ${reason}`);
   for (const { path, name, gaps: unknown } of dashboards) {
     tell(`${path} is ${name}`);
@@ -26,6 +26,8 @@ function tellShortfalls({ skipped, failures, gaps, kept, dashboards }: ImportRep
   for (const gap of gaps.slice(0, TOLD_GAPS)) tell(`Gap at ${placeOf(gap)}: ${gap.message}`);
   if (gaps.length > TOLD_GAPS) tell(`--format json lists the other ${gaps.length - TOLD_GAPS} gaps.`);
   for (const failure of failures) tell(`Not read at ${placeOf(failure)}: ${failure.message}`);
+  for (const { path, message } of unread.slice(0, TOLD_GAPS)) tell(`Not read in ${path}: ${message}`);
+  if (unread.length > TOLD_GAPS) tell(`--format json lists the other ${unread.length - TOLD_GAPS}.`);
   for (const { path, dataset } of kept)
     tell(`Kept what ${path} said of ${dataset} before, since a statement that names it was not read.`);
 }
@@ -35,11 +37,11 @@ export function addWriteCommands(program: Command): void {
 
   withSqlOptions(program.command('import'))
     .description(
-      'Import an export of the system tables, SQL, dashboards, OpenLineage events, or declared edges and aliases',
+      'Import system tables, SQL, dashboards, OpenLineage, dbt, DataStage, BI models, other catalogs, or declarations',
     )
     .argument('<paths...>', 'Files and folders; each format is known by its content')
     .option('--as-of <time>', 'When listings were taken and declarations made', parseTime)
-    .option('--strict', 'Exit 1 if a SQL statement could not be read; the others are still stored')
+    .option('--strict', 'Exit 1 if a statement, stage or formula could not be read; the rest is still stored')
     .action((paths: string[], { asOf, strict, ...flags }: SqlFlags & { asOf?: Instant; strict?: true }) => {
       const defaults = sqlDefaultsOf(flags);
       return withBackend(common(), 'write', async (backend) => {
@@ -51,11 +53,12 @@ export function addWriteCommands(program: Command): void {
         );
         tellShortfalls(report);
         tell(inWords(report));
-        const { failures, gaps } = report;
+        const { failures, gaps, unread } = report;
         // Last, where it is read.
         if (failures.length + gaps.length > 0)
           tell(`The lineage is incomplete. Statements not read: ${failures.length}. Gaps: ${gaps.length}.`);
-        if (strict && failures.length > 0) process.exitCode = FOUND_SOMETHING;
+        if (unread.length > 0) tell(`The lineage is incomplete. Parts not read: ${unread.length}.`);
+        if (strict && failures.length + unread.length > 0) process.exitCode = FOUND_SOMETHING;
       });
     });
 

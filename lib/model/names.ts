@@ -124,6 +124,7 @@ const KIND_OF_SCHEME = new Map<string, NodeKind>([
   ['notebook', 'notebook'],
   ['query', 'query'],
   ['openlineage', 'outside_job'],
+  ['process', 'outside_job'],
   ['declared', 'declaration'],
   ['dashboard', 'dashboard'],
   ['alert', 'alert'],
@@ -146,6 +147,16 @@ export const FILE_WORKSPACE = 'file';
 
 export function dashboardName(workspace: string, id: string): string {
   return `dashboard://${workspace}/${id}`;
+}
+
+/** A job of another system, such as `process://dbt/shop/orders`. */
+export function outsideProcessName(system: string, ...path: string[]): string {
+  return nodeSpelling(`process://${system}/${path.join('/')}`);
+}
+
+/** A table of another system, as OpenLineage names it: `oracle://host:1521/service.schema.table`. */
+export function outsideTableName(system: string, address: string, ...parts: string[]): string {
+  return nodeSpelling(`${system}://${address.replaceAll('/', '-')}/${parts.join('.')}`);
 }
 
 /** Whether the text is as `formatName` gives a dashboard's metric. */

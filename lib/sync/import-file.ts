@@ -15,6 +15,7 @@ import type { LineageEvent } from '@/lib/sources/openlineage/event';
 import type { FileReader } from '@/lib/store/duckdb/file-reader';
 import type { Hold } from './import-allowance';
 import { readExport, requireUsable, type ExportFile } from './import-export';
+import type { Recognised } from './import-sources';
 
 export type ReadFile = { input: InputFile } & (
   | { format: 'export'; file: ExportFile }
@@ -23,6 +24,7 @@ export type ReadFile = { input: InputFile } & (
   | { format: 'openlineage'; records: LineageEvent[] }
   | { format: 'sql'; text: string }
   | ({ format: 'dashboard' } & DashboardFile)
+  | ({ format: 'source' } & Recognised)
   | { format: 'skipped'; reason: string }
 );
 
@@ -48,6 +50,8 @@ export async function readFile(
 
   const content = await recognise(input);
   if (content.type === 'other') return unusable(content.reason);
+  if (content.type === 'source')
+    return { input, format: 'source', source: content.source, file: content.file };
   if (content.type === 'sql') return { input, format: 'sql', text: held(await sqlTextOf(content.head)) };
   if (content.type === 'dashboard')
     return { input, format: 'dashboard', ...held(await readDashboardFile(input.identity, content.file)) };

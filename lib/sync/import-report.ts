@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { Problem } from '@/lib/model/errors';
 import type { ReadDashboard } from './import-dashboards';
 import type { ReadFile } from './import-file';
+import type { ReadSources } from './import-sources';
 import type { ReadSql } from './import-sql';
 
 const SHOWN_REASONS = 5;
@@ -14,13 +15,16 @@ export const importReport = z.object({
       path: z.string(),
       format: z
         .string()
-        .describe('A system table, openlineage, sql, dashboard, declared_edges or declared_aliases'),
-      records: z.number().describe('Rows, events, statements or metrics'),
+        .describe('A system table, or a format such as openlineage, sql, dashboard, declared_edges or dbt'),
+      records: z.number().describe('Rows, events, statements, metrics, jobs or models'),
     }),
   ),
   skipped: z.array(z.object({ path: z.string(), reason: z.string() })),
   failures: z.array(remark).describe('Statements that could not be read'),
   gaps: z.array(remark).describe('What is unknown of statements that were read'),
+  unread: z
+    .array(z.object({ path: z.string(), message: z.string() }))
+    .describe('What could not be read in the files of other systems'),
   dashboards: z
     .array(z.object({ path: z.string(), name: z.string(), gaps: z.array(z.string()) }))
     .describe('The name that each has here, and what is unknown of its metrics'),
@@ -34,14 +38,19 @@ export const importReport = z.object({
 });
 export type ImportReport = z.infer<typeof importReport>;
 
-type FileReport = Pick<ImportReport, 'files' | 'skipped' | 'failures' | 'gaps' | 'dashboards'>;
+type FileReport = Pick<ImportReport, 'files' | 'skipped' | 'failures' | 'gaps' | 'unread' | 'dashboards'>;
 
 /** As editors and terminals link it. */
 export function placeOf({ path, line, column }: z.infer<typeof remark>): string {
   return `${path}:${line}:${column}`;
 }
 
-export function reportOn(read: ReadFile[], sql: ReadSql, dashboards: ReadDashboard[]): FileReport {
+export function reportOn(
+  read: ReadFile[],
+  sql: ReadSql,
+  dashboards: ReadDashboard[],
+  sources: ReadSources,
+): FileReport {
   const remarks = (list: 'failures' | 'gaps'): ImportReport['gaps'] =>
     sql.files.flatMap((file) => file[list].map((each) => ({ path: file.input.path, ...each })));
   const report: FileReport = {
@@ -49,6 +58,9 @@ export function reportOn(read: ReadFile[], sql: ReadSql, dashboards: ReadDashboa
     skipped: [],
     failures: remarks('failures'),
     gaps: remarks('gaps'),
+    unread: [...sources.files].flatMap(([{ path }, { unread }]) =>
+      Array.from(new Set(unread), (message) => ({ path, message })),
+    ),
     dashboards: dashboards.map(({ input, name, derivation }) => ({
       path: input.path,
       name,
@@ -64,6 +76,12 @@ export function reportOn(read: ReadFile[], sql: ReadSql, dashboards: ReadDashboa
       report.files.push({ path, format: one.file.table, records: one.file.rows });
     else if (one.format === 'dashboard')
       report.files.push({ path, format: 'dashboard', records: metrics.get(one.input) ?? 0 });
+    else if (one.format === 'source')
+      report.files.push({
+        path,
+        format: one.source.format,
+        records: sources.files.get(one.input)?.records ?? 0,
+      });
     else if (one.format === 'sql')
       report.files.push({ path, format: 'sql', records: statements.get(one.input) ?? 0 });
     else report.files.push({ path, format: one.format, records: one.records.length });
@@ -72,16 +90,20 @@ export function reportOn(read: ReadFile[], sql: ReadSql, dashboards: ReadDashboa
 }
 
 /** A declared, SQL or dashboard file with nothing in it does say something: that its earlier edges are over. */
-export function requireSomething(paths: string[], { files, skipped, failures, gaps }: FileReport): void {
-  const unread = [...failures, ...gaps];
+export function requireSomething(
+  paths: string[],
+  { files, skipped, failures, gaps, unread }: FileReport,
+): void {
+  const remarks = [...failures, ...gaps];
   const counts = ({ format, records }: ImportReport['files'][number]): boolean =>
     records > 0 ||
     format === 'declared_edges' ||
     format === 'dashboard' ||
-    (format === 'sql' && unread.length === 0);
+    (format === 'sql' && remarks.length === 0);
   if (files.some(counts)) return;
   const reasons = [
-    ...unread.map((each) => `${placeOf(each)}: ${each.message}`),
+    ...remarks.map((each) => `${placeOf(each)}: ${each.message}`),
+    ...unread.map(({ path, message }) => `${path}: ${message}`),
     ...files.filter(({ format }) => format !== 'sql').map(({ path }) => `${path}: it has no rows.`),
     ...skipped.map(({ path, reason }) => `${path}: ${reason}`),
   ];

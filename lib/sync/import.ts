@@ -17,6 +17,7 @@ import type { ExportFile } from './import-export';
 import { readFile, type Offered, type ReadFile } from './import-file';
 import { reportOn, requireSomething, type ImportReport } from './import-report';
 import { ImportSchemas } from './import-schemas';
+import { readSources, sourceFacts, type ReadSources } from './import-sources';
 import { readSqlFiles, sqlFacts, type ReadSql } from './import-sql';
 import { exportedTables, type ImportTime } from './import-tables';
 import { readStoredSql } from './sql/read-stored';
@@ -42,12 +43,9 @@ export interface ImportOptions {
 const exportsOf = (read: ReadFile[]): ExportFile[] =>
   read.flatMap((one) => (one.format === 'export' ? [one.file] : []));
 
-function merged(...parts: Partial<Facts>[]): Facts {
+function merged(parts: Partial<Facts>[]): Facts {
   const lists = Object.keys(noFacts()) as (keyof Facts)[];
-  const entries = lists.map((list) => [
-    list,
-    ([] as unknown[]).concat(...parts.map((part) => part[list] ?? [])),
-  ]);
+  const entries = lists.map((list) => [list, parts.flatMap((part): unknown[] => part[list] ?? [])]);
   return Object.fromEntries(entries) as Facts;
 }
 
@@ -61,11 +59,14 @@ async function factsOf(transaction: Transaction, read: ReadFile[], at: Instant):
       ? [declaration(one.input.identity, one.records, at, transaction.version)]
       : [],
   );
-  return merged(facts, {
-    writes: declarations.map(({ write }) => write),
-    attributes: declarations.map(({ label }) => label),
-    aliases,
-  });
+  return merged([
+    facts,
+    {
+      writes: declarations.map(({ write }) => write),
+      attributes: declarations.map(({ label }) => label),
+      aliases,
+    },
+  ]);
 }
 
 async function storeFiles(
@@ -74,6 +75,7 @@ async function storeFiles(
   read: ReadFile[],
   sql: ReadSql,
   dashboards: ReadDashboard[],
+  sources: ReadSources,
   time: ImportTime,
 ): Promise<BatchReport & Pick<ImportReport, 'kept'>> {
   const exported = exportsOf(read);
@@ -82,11 +84,12 @@ async function storeFiles(
     return await store.write(async (transaction) => {
       const { facts, kept } = await sqlFacts(transaction, sql, time);
       const report = await fold(transaction, {
-        facts: merged(
+        facts: merged([
           await factsOf(transaction, read, at),
           facts,
           dashboardFacts(dashboards, at, transaction.version),
-        ),
+          ...sourceFacts(sources, transaction.version),
+        ]),
         systemTables: await exportedTables(transaction, exported, time),
       });
       return { kept, ...report };
@@ -130,13 +133,22 @@ export async function importPaths(
     );
     const defined = read.filter((one) => one.format === 'dashboard');
     const dashboards = await readDashboards(defined, schemas, sql, defaults, admit);
-    const report = reportOn(read, sql, dashboards);
+    const sources = await readSources(
+      read.filter((one) => one.format === 'source'),
+      schemas,
+      {
+        at: asOf ?? now,
+        defaults,
+        progress: (message) => progress?.(message),
+      },
+    );
+    const report = reportOn(read, sql, dashboards, sources);
     requireSomething(
       paths.map((path) => outside(under, path)),
       report,
     );
     progress?.('Storing');
-    const stored = await storeFiles(store, reader, read, sql, dashboards, { asOf, now });
+    const stored = await storeFiles(store, reader, read, sql, dashboards, sources, { asOf, now });
     const readings = await readStoredSql(store, { progress }).catch((error: unknown) => {
       throw new Problem(
         'unavailable',

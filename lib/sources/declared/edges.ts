@@ -5,6 +5,7 @@ import { EDGE_KINDS, type EdgeKind } from '@/lib/model/kinds';
 import { isDatasetName } from '@/lib/model/names';
 import type { Instant } from '@/lib/model/time';
 import { needsAll, type Signature } from '@/lib/sources/files/signature';
+import { definitionWrite } from '@/lib/sources/source';
 import { nameIn, orNull, type Cells } from './rows';
 
 export const DECLARED_EDGES: Signature<'declared_edges'> = {
@@ -75,27 +76,8 @@ export function declaration(
   revision: number,
 ): { write: Write; label: Attribute } {
   const process = declarationName(realPath);
-  const nothing: Flow = {
-    kind: 'write',
-    source: null,
-    sourceColumn: null,
-    target: process,
-    targetColumn: null,
-    transform: null,
-  };
   return {
-    write: {
-      origin: 'declared',
-      scope: process,
-      process,
-      key: String(at),
-      revision,
-      runId: null,
-      firstSeen: at,
-      lastSeen: at,
-      replaces: true,
-      flows: flows.length > 0 ? flows : [nothing],
-    },
+    write: { ...definitionWrite(process, flows, at, 'declared'), revision },
     label: { node: process, name: 'label', value: path.basename(realPath), at },
   };
 }

@@ -3,6 +3,8 @@ import { DECLARED_ALIASES } from '@/lib/sources/declared/aliases';
 import { DECLARED_EDGES } from '@/lib/sources/declared/edges';
 import { isDashboard } from '@/lib/sources/lakeview/file';
 import { looksLikeEvent } from '@/lib/sources/openlineage/event';
+import type { Source, SourceFile } from '@/lib/sources/source';
+import { SOURCES } from '@/lib/sources/sources';
 import { SYSTEM_TABLE_SIGNATURES } from '@/lib/sources/system-tables/signatures';
 import { MAX_HEADER_LINE, possibleLayouts, type CsvLayout } from './csv';
 import { jsonRecords } from './json';
@@ -11,6 +13,7 @@ import { matchHeader, type Match } from './signature';
 import { isSql } from './sql';
 import { isBinary, isProseOrCode, readHead, type Head, type TextFile } from './text';
 import type { InputFile } from './walk';
+import { zipEntries } from './zip';
 
 /** What a file's first bytes show. The columns of Parquet, and all the keys of JSON, take an engine to find. */
 export type Content =
@@ -20,6 +23,7 @@ export type Content =
   | { type: 'parquet' }
   | { type: 'sql'; head: Head }
   | { type: 'events'; file: TextFile }
+  | { type: 'source'; source: Source; file: SourceFile }
   | { type: 'other'; reason: string };
 
 const SIGNATURES = [DECLARED_EDGES, ...SYSTEM_TABLE_SIGNATURES, DECLARED_ALIASES];
@@ -97,6 +101,12 @@ function recogniseCsv(file: TextFile, start: string, name: string): Content {
   return { type: 'other', reason: unknownColumns(first) };
 }
 
+async function namesInZip(path: string): Promise<string[]> {
+  const names: string[] = [];
+  for await (const { name } of zipEntries(path)) names.push(name);
+  return names;
+}
+
 export async function recognise(input: InputFile): Promise<Content> {
   const name = path.basename(input.path);
   const { file, start } = await readHead(input.realPath);
@@ -104,9 +114,13 @@ export async function recognise(input: InputFile): Promise<Content> {
     if (file.gzip) throw new Error('it is Parquet inside gzip. Unpack it first.');
     return { type: 'parquet' };
   }
-  if (start.startsWith('PK\x03\x04')) {
+  const isZip = start.startsWith('PK\x03\x04');
+  const entries = isZip && !file.gzip ? await namesInZip(file.path).catch(() => []) : undefined;
+  const offered: SourceFile = { input, file, start, entries };
+  const source = SOURCES.find((each) => each.recognises(offered));
+  if (source) return { type: 'source', source, file: offered };
+  if (isZip)
     return { type: 'other', reason: 'it is a workbook or a zip archive. Save it as CSV, or unpack it' };
-  }
   if (isDashboard(name, start)) return { type: 'dashboard', file };
   const sql = isSql(name, start);
   // A statement may list the columns of a format, and a notebook's outputs may quote any.

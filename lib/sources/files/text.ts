@@ -27,7 +27,7 @@ export interface Head {
   start: string;
 }
 
-async function* bytesOf(path: string, gzip: boolean): AsyncGenerator<Buffer> {
+export async function* bytesOf(path: string, gzip: boolean): AsyncGenerator<Buffer> {
   const stream = createReadStream(path);
   try {
     if (!gzip) return yield* stream;
@@ -71,10 +71,14 @@ export function isBinary(start: string): boolean {
 }
 
 /** The whole text, a piece at a time, without its byte-order mark. */
-export async function* textOf({ path, gzip, encoding }: TextFile): AsyncGenerator<string> {
+export function textOf({ path, gzip, encoding }: TextFile): AsyncGenerator<string> {
+  return decoded(bytesOf(path, gzip), encoding);
+}
+
+export async function* decoded(bytes: AsyncIterable<Buffer>, encoding = 'utf-8'): AsyncGenerator<string> {
   const decoder = new TextDecoder(encoding, { fatal: true });
   try {
-    for await (const chunk of bytesOf(path, gzip)) yield decoder.decode(chunk, { stream: true });
+    for await (const chunk of bytes) yield decoder.decode(chunk, { stream: true });
     yield decoder.decode();
   } catch (error) {
     if (!(error instanceof TypeError)) throw error;
