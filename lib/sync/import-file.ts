@@ -1,6 +1,6 @@
 /** Reads and checks one file of an import, before anything is stored. */
 import { Problem } from '@/lib/model/errors';
-import type { Alias, Flow } from '@/lib/model/facts';
+import type { Alias, Facts, Flow } from '@/lib/model/facts';
 import type { Instant } from '@/lib/model/time';
 import { DECLARED_ALIASES, readAlias } from '@/lib/sources/declared/aliases';
 import { DECLARED_EDGES, readEdge } from '@/lib/sources/declared/edges';
@@ -32,6 +32,9 @@ export type ReadFile = { input: InputFile } & (
 export type Offered =
   | Exclude<ReadFile, { format: 'sql' | 'dashboard' }>
   | { input: InputFile; format: 'sql'; names: string[] }
+  /** Before a source is given the schemas of these. `input` is its first file. */
+  | { input: InputFile; format: 'schemas'; names: string[] }
+  | { input: InputFile; format: 'reading'; facts: Partial<Facts> }
   | { input: InputFile; format: 'dashboard'; names: string[]; name: string; isLive: boolean };
 
 export async function readFile(

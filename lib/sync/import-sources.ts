@@ -7,6 +7,7 @@ import type { Context, Reading, Source, SourceFile } from '@/lib/sources/source'
 import { SOURCES } from '@/lib/sources/sources';
 import type { SchemaColumn } from '@/lib/sql-lineage/lineage';
 import { inWorker } from '@/lib/sql-reader/pool';
+import type { Offered } from './import-file';
 import type { ImportSchemas } from './import-schemas';
 
 export interface Recognised {
@@ -30,11 +31,13 @@ export async function readSources(
   recognised: Recognised[],
   known: ImportSchemas,
   given: Pick<Context, 'at' | 'defaults' | 'progress'>,
+  admit?: (file: Offered) => void,
 ): Promise<ReadSources> {
   const stated = new Map<string, SchemaColumn[]>();
-  const context: Context = {
+  const contextOf = ({ input }: SourceFile): Context => ({
     ...given,
     async schemasOf(datasets) {
+      admit?.({ input, format: 'schemas', names: datasets });
       const { schemas, listed } = await known.of(datasets);
       for (const key of datasets.map(nodeKey)) {
         const columns = stated.get(key);
@@ -44,12 +47,13 @@ export async function readSources(
     },
     readSql: (text, options) => inWorker('readSql', text, options),
     tablesIn: (text, options) => inWorker('tablesIn', text, options),
-  };
+  });
   const read: ReadSources = { parts: [], files: new Map() };
   for (const source of SOURCES) {
     const files = recognised.flatMap((each) => (each.source === source ? [each.file] : []));
     if (files.length === 0) continue;
-    for await (const { input, records, facts, unread } of source.read(files, context)) {
+    for await (const { input, records, facts, unread } of source.read(files, contextOf(files[0]))) {
+      admit?.({ input, format: 'reading', facts });
       const tally = read.files.get(input) ?? { records: 0, unread: [] };
       tally.records += records;
       for (const sentence of unread) tally.unread.push(sentence);

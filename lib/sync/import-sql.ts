@@ -12,9 +12,8 @@ import { carriedOver, type Derived, type FileCode, type FilesCode } from '@/lib/
 import { distinctFlows, flowsOfStored } from '@/lib/sources/sql/flows';
 import { inWorker } from '@/lib/sql-reader/pool';
 import { packedLists } from '@/lib/store/packed';
-import { queryAll } from '@/lib/store/query';
+import { queryAll, type Reader } from '@/lib/store/query';
 import { statement } from '@/lib/store/statements';
-import type { Transaction } from '@/lib/store/store';
 import type { ImportSchemas } from './import-schemas';
 import type { ImportTime } from './import-tables';
 
@@ -62,14 +61,10 @@ export async function readSqlFiles(
   return { files, schemas: code.schemas, listed };
 }
 
-async function statedAt(
-  transaction: Transaction,
-  processes: string[],
-  at: Instant,
-): Promise<Map<string, Derived[]>> {
+async function statedAt(store: Reader, processes: string[], at: Instant): Promise<Map<string, Derived[]>> {
   const found: z.infer<typeof statedRow>[][] = [];
   for (const names of packedLists(processes))
-    found.push(await queryAll(transaction, statement('sync/import/stated-code'), { names, at }, statedRow));
+    found.push(await queryAll(store, statement('sync/import/stated-code'), { names, at }, statedRow));
   return groupBy(found.flat(), ({ process }) => process);
 }
 
@@ -94,7 +89,8 @@ async function flowsOfFile(derived: Derived[]): Promise<Flow[]> {
 }
 
 export async function sqlFacts(
-  transaction: Transaction,
+  store: Reader,
+  revision: number,
   { files, schemas, listed }: ReadSql,
   { asOf, now }: ImportTime,
 ): Promise<{ facts: Facts; kept: Kept[] }> {
@@ -102,7 +98,7 @@ export async function sqlFacts(
   const facts = noFacts();
   const kept: Kept[] = [];
   const processes = files.map(({ input }) => declarationName(input.identity));
-  const stated = await statedAt(transaction, processes, at);
+  const stated = await statedAt(store, processes, at);
   for (const [place, file] of files.entries()) {
     const { path, identity } = file.input;
     const earlier = stated.get(processes[place]) ?? [];
@@ -111,7 +107,7 @@ export async function sqlFacts(
     const derived = [...file.derived, ...carried];
     // A date is a fact of its own: it ends a version that is imported later for an earlier time.
     if (asOf === undefined && areSame(earlier, derived)) continue;
-    const { write, label } = declaration(identity, await flowsOfFile(derived), at, transaction.version);
+    const { write, label } = declaration(identity, await flowsOfFile(derived), at, revision);
     facts.writes.push({ ...write, origin: 'code' });
     facts.attributes.push(label);
   }

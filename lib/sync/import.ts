@@ -5,9 +5,11 @@ import { declaration } from '@/lib/sources/declared/edges';
 import { MAX_RECORD } from '@/lib/sources/files/text';
 import { inFile, listFiles, outside } from '@/lib/sources/files/walk';
 import { dashboardFacts } from '@/lib/sources/lakeview/facts';
+import type { LineageEvent } from '@/lib/sources/openlineage/event';
+import { factsOf } from '@/lib/sources/openlineage/run-facts';
 import type { SqlDefaults } from '@/lib/sources/sql/defaults';
 import { FileReader } from '@/lib/store/duckdb/file-reader';
-import type { Store, Transaction } from '@/lib/store/store';
+import type { Store } from '@/lib/store/store';
 import { totalOf, type BatchReport } from './batch';
 import { takeEvents } from './events';
 import { fold } from './fold';
@@ -38,6 +40,11 @@ export interface ImportOptions {
   under?: string;
   /** Throws, before anything is stored, if the sender may not import the file. */
   admit?: (file: Offered) => void;
+  /**
+   * Is shown the facts, a part at a time, in place of the store: nothing at all is stored, and the report's counts
+   * are 0. An export of the system tables has none, and a run is told from this import's events alone.
+   */
+  preview?: (facts: Partial<Facts>) => void | Promise<void>;
 }
 
 const exportsOf = (read: ReadFile[]): ExportFile[] =>
@@ -49,24 +56,19 @@ function merged(parts: Partial<Facts>[]): Facts {
   return Object.fromEntries(entries) as Facts;
 }
 
-async function factsOf(transaction: Transaction, read: ReadFile[], at: Instant): Promise<Facts> {
-  const events = read.flatMap((one) => (one.format === 'openlineage' ? one.records : []));
-  const facts = events.length > 0 ? await takeEvents(transaction, events) : noFacts();
-  const aliases = read.flatMap((one) => (one.format === 'declared_aliases' ? one.records : []));
-  // The batch's version lets an edited file replace what it said under the same date.
+const eventsOf = (read: ReadFile[]): LineageEvent[] =>
+  read.flatMap((one) => (one.format === 'openlineage' ? one.records : []));
+
+/** The batch's version, as `revision`, lets an edited file replace what it said under the same date. */
+function declaredFacts(read: ReadFile[], at: Instant, revision: number): Partial<Facts> {
   const declarations = read.flatMap((one) =>
-    one.format === 'declared_edges'
-      ? [declaration(one.input.identity, one.records, at, transaction.version)]
-      : [],
+    one.format === 'declared_edges' ? [declaration(one.input.identity, one.records, at, revision)] : [],
   );
-  return merged([
-    facts,
-    {
-      writes: declarations.map(({ write }) => write),
-      attributes: declarations.map(({ label }) => label),
-      aliases,
-    },
-  ]);
+  return {
+    writes: declarations.map(({ write }) => write),
+    attributes: declarations.map(({ label }) => label),
+    aliases: read.flatMap((one) => (one.format === 'declared_aliases' ? one.records : [])),
+  };
 }
 
 async function storeFiles(
@@ -82,10 +84,12 @@ async function storeFiles(
   const at = time.asOf ?? time.now;
   try {
     return await store.write(async (transaction) => {
-      const { facts, kept } = await sqlFacts(transaction, sql, time);
+      const { facts, kept } = await sqlFacts(transaction, transaction.version, sql, time);
+      const events = eventsOf(read);
       const report = await fold(transaction, {
         facts: merged([
-          await factsOf(transaction, read, at),
+          events.length > 0 ? await takeEvents(transaction, events) : {},
+          declaredFacts(read, at, transaction.version),
           facts,
           dashboardFacts(dashboards, at, transaction.version),
           ...sourceFacts(sources, transaction.version),
@@ -107,7 +111,7 @@ async function storeFiles(
 export async function importPaths(
   store: Store,
   paths: string[],
-  { asOf, defaults = {}, progress, under = '', admit }: ImportOptions = {},
+  { asOf, defaults = {}, progress, under = '', admit, preview }: ImportOptions = {},
 ): Promise<ImportReport> {
   const inputs = await listFiles(paths, under);
   const now = Date.now();
@@ -119,7 +123,8 @@ export async function importPaths(
     for (const input of inputs) {
       if (input.bytes >= NOTABLE_BYTES) progress?.(`Reading ${input.path}`);
       // What a steward may not import must not come in by a retry.
-      const file = await keepingRefused(store.engine, admit ? undefined : input.path, (refuse) =>
+      const keptAs = admit || preview ? undefined : input.path;
+      const file = await keepingRefused(store.engine, keptAs, (refuse) =>
         inFile(input.path, () => readFile(reader, input, asOf ?? now, hold, refuse)),
       );
       store.engine.interrupted?.throwIfAborted();
@@ -141,12 +146,20 @@ export async function importPaths(
         defaults,
         progress: (message) => progress?.(message),
       },
+      admit,
     );
     const report = reportOn(read, sql, dashboards, sources);
     requireSomething(
       paths.map((path) => outside(under, path)),
       report,
     );
+    if (preview) {
+      const { facts, kept } = await sqlFacts(store.engine, 0, sql, { asOf: asOf ?? now, now });
+      const [at, events] = [asOf ?? now, factsOf(eventsOf(read))];
+      const parts = [events, declaredFacts(read, at, 0), facts, dashboardFacts(dashboards, at, 0)];
+      for (const part of [...parts, ...sourceFacts(sources, 0)]) await preview(part);
+      return { ...report, kept, ...totalOf([]) };
+    }
     progress?.('Storing');
     const stored = await storeFiles(store, reader, read, sql, dashboards, sources, { asOf, now });
     const readings = await readStoredSql(store, { progress }).catch((error: unknown) => {
