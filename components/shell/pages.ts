@@ -6,6 +6,7 @@ export const PAGES = [
   ['/quality', 'Quality'],
   ['/changes', 'Changes'],
   ['/unused', 'Unused'],
+  ['/systems', 'Systems'],
   ['/operations', 'Operations'],
 ] as const;
 
@@ -16,4 +17,6 @@ export const ALL_PAGES = [
   ['/cause', 'Root cause: why is this wrong?'],
   ['/operations?tab=missing', 'Missing lineage: why is there none here?'],
   ['/provenance', 'Provenance: how is this made?'],
+  ['/systems?tab=import', 'Import files'],
+  ['/systems?tab=declared', 'Declared lineage'],
 ] as const;

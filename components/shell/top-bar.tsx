@@ -39,7 +39,7 @@ export function TopBar({ children }: { children: ReactNode }): ReactNode {
         <img src="/icon.svg" alt="" className="size-5" />
         <span className="max-lg:hidden">Headwater</span>
       </Link>
-      <nav aria-label="Pages" className="flex gap-0.5 max-[54rem]:hidden">
+      <nav aria-label="Pages" className="flex gap-0.5 max-[58rem]:hidden">
         {PAGES.map(([href, label]) => (
           <Link
             key={href}

@@ -1,0 +1,1 @@
+export { SystemsPage as default } from '@/components/systems/systems-page';
