@@ -1,5 +1,8 @@
 /** What a source hands to the store. Names are spelled as `names.ts` reads them; the store folds them. */
+import type { DeclaredAttribute } from './declared';
 import type { EdgeKind, Origin, RunState, Transform } from './kinds';
+import type { Tag } from './tags';
+import type { Stitch } from './stitch';
 import type { Instant } from './time';
 
 export interface Flow {
@@ -86,10 +89,20 @@ export interface Attribute {
   node: string;
   /**
    * `label` is a process's or consumer's name for people; `kind` holds a `NodeKind`; `definition` tells a sync
-   * whether a dashboard has changed.
+   * whether a dashboard has changed, and an import what a project had.
    */
-  name: 'label' | 'kind' | 'owner' | 'comment' | 'definition';
+  name: 'label' | 'kind' | 'owner' | 'comment' | 'definition' | DeclaredAttribute;
   value: string;
+  at: Instant;
+  /** Of an owner or comment: who says so. It is kept beside the catalog's, and shown in its place unless empty. */
+  by?: string;
+}
+
+/** All the tags that one author, such as a dbt project, gives a dataset and its columns. Those of others stay. */
+export interface Tagging {
+  dataset: string;
+  by: string;
+  tags: (Tag & { column: string | null })[];
   at: Instant;
 }
 
@@ -115,10 +128,12 @@ export interface Facts {
   reads: Read[];
   runs: Run[];
   aliases: Alias[];
+  stitches: Stitch[];
   columns: SchemaColumn[];
   attributes: Attribute[];
   drops: Drop[];
   assertions: Assertion[];
+  taggings: Tagging[];
 }
 
 export function noFacts(): Facts {
@@ -127,9 +142,11 @@ export function noFacts(): Facts {
     reads: [],
     runs: [],
     aliases: [],
+    stitches: [],
     columns: [],
     attributes: [],
     drops: [],
     assertions: [],
+    taggings: [],
   };
 }

@@ -1,12 +1,12 @@
 import { messageOf, Problem } from '@/lib/model/errors';
 import { noFacts, type Facts } from '@/lib/model/facts';
+import type { Stitch } from '@/lib/model/stitch';
 import type { Instant } from '@/lib/model/time';
-import { declaration } from '@/lib/sources/declared/edges';
+import { declaredFileFacts } from '@/lib/sources/declared/edges';
 import { MAX_RECORD } from '@/lib/sources/files/text';
 import { inFile, listFiles, outside } from '@/lib/sources/files/walk';
 import { dashboardFacts } from '@/lib/sources/lakeview/facts';
 import type { LineageEvent } from '@/lib/sources/openlineage/event';
-import { factsOf } from '@/lib/sources/openlineage/run-facts';
 import type { SqlDefaults } from '@/lib/sources/sql/defaults';
 import { FileReader } from '@/lib/store/duckdb/file-reader';
 import type { Store } from '@/lib/store/store';
@@ -40,11 +40,14 @@ export interface ImportOptions {
   under?: string;
   /** Throws, before anything is stored, if the sender may not import the file. */
   admit?: (file: Offered) => void;
-  /**
-   * Is shown the facts, a part at a time, in place of the store: nothing at all is stored, and the report's counts
-   * are 0. An export of the system tables has none, and a run is told from this import's events alone.
-   */
-  preview?: (facts: Partial<Facts>) => void | Promise<void>;
+  /** Likewise if these alias rules may not be added, whoever sends them. */
+  admitRules?: (rules: Stitch[]) => Promise<void>;
+  /** Who imports. */
+  by?: string;
+  /** For files from a browser, which have no real path: whose they are. */
+  sender?: string;
+  /** For a preview: the files are read against the store as ever, but stored here. */
+  into?: Store;
 }
 
 const exportsOf = (read: ReadFile[]): ExportFile[] =>
@@ -60,15 +63,15 @@ const eventsOf = (read: ReadFile[]): LineageEvent[] =>
   read.flatMap((one) => (one.format === 'openlineage' ? one.records : []));
 
 /** The batch's version, as `revision`, lets an edited file replace what it said under the same date. */
-function declaredFacts(read: ReadFile[], at: Instant, revision: number): Partial<Facts> {
-  const declarations = read.flatMap((one) =>
-    one.format === 'declared_edges' ? [declaration(one.input.identity, one.records, at, revision)] : [],
-  );
-  return {
-    writes: declarations.map(({ write }) => write),
-    attributes: declarations.map(({ label }) => label),
-    aliases: read.flatMap((one) => (one.format === 'declared_aliases' ? one.records : [])),
-  };
+function declaredFacts(read: ReadFile[], at: Instant, revision: number, by?: string): Partial<Facts> {
+  return merged([
+    ...read.flatMap((one) =>
+      one.format === 'declared_edges'
+        ? declaredFileFacts(one.input.identity, one.records, at, revision, by)
+        : [],
+    ),
+    { aliases: read.flatMap((one) => (one.format === 'declared_aliases' ? one.records : [])) },
+  ]);
 }
 
 async function storeFiles(
@@ -79,6 +82,7 @@ async function storeFiles(
   dashboards: ReadDashboard[],
   sources: ReadSources,
   time: ImportTime,
+  by?: string,
 ): Promise<BatchReport & Pick<ImportReport, 'kept'>> {
   const exported = exportsOf(read);
   const at = time.asOf ?? time.now;
@@ -89,7 +93,7 @@ async function storeFiles(
       const report = await fold(transaction, {
         facts: merged([
           events.length > 0 ? await takeEvents(transaction, events) : {},
-          declaredFacts(read, at, transaction.version),
+          declaredFacts(read, at, transaction.version, by),
           facts,
           dashboardFacts(dashboards, at, transaction.version),
           ...sourceFacts(sources, transaction.version),
@@ -111,9 +115,9 @@ async function storeFiles(
 export async function importPaths(
   store: Store,
   paths: string[],
-  { asOf, defaults = {}, progress, under = '', admit, preview }: ImportOptions = {},
+  { asOf, defaults = {}, progress, under = '', admit, admitRules, preview }: ImportOptions = {},
 ): Promise<ImportReport> {
-  const inputs = await listFiles(paths, under);
+  const inputs = await listFiles(paths, under, sender);
   const now = Date.now();
   return FileReader.use(MAX_RECORD, async (reader) => {
     reader.stopAt(store.engine.interrupted);
@@ -123,12 +127,13 @@ export async function importPaths(
     for (const input of inputs) {
       if (input.bytes >= NOTABLE_BYTES) progress?.(`Reading ${input.path}`);
       // What a steward may not import must not come in by a retry.
-      const keptAs = admit || preview ? undefined : input.path;
+      const keptAs = admit || into ? undefined : input.path;
       const file = await keepingRefused(store.engine, keptAs, (refuse) =>
         inFile(input.path, () => readFile(reader, input, asOf ?? now, hold, refuse)),
       );
       store.engine.interrupted?.throwIfAborted();
       if (file.format !== 'sql' && file.format !== 'dashboard') admit?.(file);
+      if (file.format === 'declared_aliases') await inFile(input.path, async () => admitRules?.(file.rules));
       read.push(file);
     }
     const schemas = new ImportSchemas(store, reader, exportsOf(read), asOf ?? now);
@@ -143,6 +148,7 @@ export async function importPaths(
       schemas,
       {
         at: asOf ?? now,
+        isDated: asOf !== undefined,
         defaults,
         progress: (message) => progress?.(message),
       },
@@ -153,16 +159,10 @@ export async function importPaths(
       paths.map((path) => outside(under, path)),
       report,
     );
-    if (preview) {
-      const { facts, kept } = await sqlFacts(store.engine, 0, sql, { asOf: asOf ?? now, now });
-      const [at, events] = [asOf ?? now, factsOf(eventsOf(read))];
-      const parts = [events, declaredFacts(read, at, 0), facts, dashboardFacts(dashboards, at, 0)];
-      for (const part of [...parts, ...sourceFacts(sources, 0)]) await preview(part);
-      return { ...report, kept, ...totalOf([]) };
-    }
     progress?.('Storing');
-    const stored = await storeFiles(store, reader, read, sql, dashboards, sources, { asOf, now });
-    const readings = await readStoredSql(store, { progress }).catch((error: unknown) => {
+    const target = into ?? store;
+    const stored = await storeFiles(target, reader, read, sql, dashboards, sources, { asOf, now }, by);
+    const readings = await readStoredSql(target, { progress }).catch((error: unknown) => {
       throw new Problem(
         'unavailable',
         `The files are stored, but the statements and views in the store are not all read: ${messageOf(error)}\nThe next import or sync goes on with them.`,

@@ -1,11 +1,12 @@
 import { createHash } from 'node:crypto';
 import path from 'node:path';
-import type { Attribute, Flow, Write } from '@/lib/model/facts';
+import type { Attribute, Facts, Flow, Write } from '@/lib/model/facts';
 import { EDGE_KINDS, type EdgeKind } from '@/lib/model/kinds';
 import { isDatasetName } from '@/lib/model/names';
 import type { Instant } from '@/lib/model/time';
 import { needsAll, type Signature } from '@/lib/sources/files/signature';
 import { definitionWrite } from '@/lib/sources/source';
+import { type DeclaredEdge, noteAttributes } from './notes';
 import { nameIn, orNull, type Cells } from './rows';
 
 export const DECLARED_EDGES: Signature<'declared_edges'> = {
@@ -17,6 +18,8 @@ export const DECLARED_EDGES: Signature<'declared_edges'> = {
     target_dataset: ['target_table'],
     target_column: [],
     kind: [],
+    author: ['declared_by'],
+    reason: [],
   },
   lacks: needsAll('source_dataset', 'target_dataset'),
 };
@@ -42,7 +45,7 @@ function statedKind(cells: Cells): EdgeKind | undefined {
   return kind;
 }
 
-export function readEdge(cells: Cells): Flow {
+export function readEdge(cells: Cells): DeclaredEdge {
   const stated = statedKind(cells);
   const source = nameIn(cells, 'source_dataset');
   if (!isDatasetName(source))
@@ -56,7 +59,8 @@ export function readEdge(cells: Cells): Flow {
   };
   const kind = kindOf(ends);
   if (stated && stated !== kind) throw new Error(`an edge of kind ${stated} ${SHAPES[stated]}.`);
-  if (kind) return { kind, ...ends };
+  const [author, reason] = [orNull(cells('author')), orNull(cells('reason'))];
+  if (kind) return { kind, ...ends, ...(author && { author }), ...(reason && { reason }) };
   throw new Error(
     isDatasetName(ends.target)
       ? 'target_column is set, but source_column is empty.'
@@ -80,4 +84,16 @@ export function declaration(
     write: { ...definitionWrite(process, flows, at, 'declared'), revision },
     label: { node: process, name: 'label', value: path.basename(realPath), at },
   };
+}
+
+/** The same of a CSV file, with its authors and reasons. `by` imports it. */
+export function declaredFileFacts(
+  identity: string,
+  edges: DeclaredEdge[],
+  at: Instant,
+  revision: number,
+  by?: string,
+): Pick<Facts, 'writes' | 'attributes'> {
+  const { write, label } = declaration(identity, edges, at, revision);
+  return { writes: [write], attributes: [label, ...noteAttributes(write.process, edges, at, by)] };
 }

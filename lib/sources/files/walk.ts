@@ -1,6 +1,7 @@
 import { readdir, realpath, stat } from 'node:fs/promises';
 import path from 'node:path';
 import { messageOf, Problem } from '@/lib/model/errors';
+import { isLitter } from '@/lib/model/litter';
 
 export const MAX_FILES = 100_000;
 
@@ -9,18 +10,12 @@ export interface InputFile {
   path: string;
   /** Absolute, with links resolved. */
   realPath: string;
-  /** Its real path on the machine that it came from. */
+  /** Its real path on the machine that it came from; from a browser, its sender and its path in the upload. */
   identity: string;
   bytes: number;
   /** Whether the user named this file, and not just a folder above it. */
   named: boolean;
 }
-
-/** What Spark, Databricks, editors and archivers leave beside the data. */
-const LITTER =
-  /^(?:\.|~\$|_(?:SUCCESS|committed|started|temporary$|spark_metadata$|(?:common_)?metadata$)|__MACOSX$|node_modules$)|(?:\.crc|~)$/;
-
-export const isLitter = (name: string): boolean => LITTER.test(name);
 
 const CAUSES: Record<string, string> = {
   ENOENT: 'there is no such file or folder',
@@ -56,9 +51,11 @@ export function outside(under: string, file: string): string {
 }
 
 /** Every file at or under the paths, once each, however many paths or links lead to it. */
-export async function listFiles(paths: string[], under: string): Promise<InputFile[]> {
+export async function listFiles(paths: string[], under: string, sender?: string): Promise<InputFile[]> {
   const files = new Map<string, InputFile>();
   const folders = new Set<string>();
+  // No path starts so, and no name can end it early.
+  const whose = sender === undefined ? '' : `from:${encodeURIComponent(sender)}`;
 
   async function visit(given: string, named: boolean): Promise<void> {
     const shown = outside(under, given);
@@ -70,7 +67,8 @@ export async function listFiles(paths: string[], under: string): Promise<InputFi
     }
     const realPath = await realpath(given);
     if (entry.isFile()) {
-      const file = { path: shown, realPath, identity: outside(under, realPath), bytes: entry.size, named };
+      const identity = whose + outside(under, realPath);
+      const file = { path: shown, realPath, identity, bytes: entry.size, named };
       if (named || !files.has(realPath)) files.set(realPath, file);
       if (files.size > MAX_FILES)
         throw new Problem('too_large', `One import takes ${MAX_FILES} files at most.`);
