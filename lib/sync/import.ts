@@ -1,20 +1,19 @@
 import { messageOf, Problem } from '@/lib/model/errors';
-import { noFacts, type Facts } from '@/lib/model/facts';
+import type { Facts } from '@/lib/model/facts';
 import type { Stitch } from '@/lib/model/stitch';
 import type { Instant } from '@/lib/model/time';
 import { declaredFileFacts } from '@/lib/sources/declared/edges';
 import { MAX_RECORD } from '@/lib/sources/files/text';
 import { inFile, listFiles, outside } from '@/lib/sources/files/walk';
 import { dashboardFacts } from '@/lib/sources/lakeview/facts';
-import type { LineageEvent } from '@/lib/sources/openlineage/event';
 import type { SqlDefaults } from '@/lib/sources/sql/defaults';
 import { FileReader } from '@/lib/store/duckdb/file-reader';
-import type { Store } from '@/lib/store/store';
+import type { Store, Transaction } from '@/lib/store/store';
 import { totalOf, type BatchReport } from './batch';
-import { takeEvents } from './events';
 import { fold } from './fold';
 import { importAllowance } from './import-allowance';
 import { readDashboards, type ReadDashboard } from './import-dashboards';
+import { ImportEvents } from './import-events';
 import type { ExportFile } from './import-export';
 import { readFile, type Offered, type ReadFile } from './import-file';
 import { reportOn, requireSomething, type ImportReport } from './import-report';
@@ -22,6 +21,7 @@ import { ImportSchemas } from './import-schemas';
 import { readSources, sourceFacts, type ReadSources } from './import-sources';
 import { readSqlFiles, sqlFacts, type ReadSql } from './import-sql';
 import { exportedTables, type ImportTime } from './import-tables';
+import { Spool } from './spool';
 import { readStoredSql } from './sql/read-stored';
 import { keepingRefused } from './unread/events';
 
@@ -53,51 +53,51 @@ export interface ImportOptions {
 const exportsOf = (read: ReadFile[]): ExportFile[] =>
   read.flatMap((one) => (one.format === 'export' ? [one.file] : []));
 
-function merged(parts: Partial<Facts>[]): Facts {
-  const lists = Object.keys(noFacts()) as (keyof Facts)[];
-  const entries = lists.map((list) => [list, parts.flatMap((part): unknown[] => part[list] ?? [])]);
-  return Object.fromEntries(entries) as Facts;
+/** All that an import has read, in memory or on disk. */
+interface Read {
+  reader: FileReader;
+  spool: Spool;
+  files: ReadFile[];
+  events: ImportEvents;
+  sql: ReadSql;
+  dashboards: ReadDashboard[];
+  sources: ReadSources;
 }
 
-const eventsOf = (read: ReadFile[]): LineageEvent[] =>
-  read.flatMap((one) => (one.format === 'openlineage' ? one.records : []));
-
-/** The batch's version, as `revision`, lets an edited file replace what it said under the same date. */
-function declaredFacts(read: ReadFile[], at: Instant, revision: number, by?: string): Partial<Facts> {
-  return merged([
-    ...read.flatMap((one) =>
-      one.format === 'declared_edges'
-        ? declaredFileFacts(one.input.identity, one.records, at, revision, by)
-        : [],
-    ),
-    { aliases: read.flatMap((one) => (one.format === 'declared_aliases' ? one.records : [])) },
-  ]);
+/** The batch's version lets an edited file replace what it said under the same date. */
+async function* factsOf(
+  transaction: Transaction,
+  { files, events, dashboards, sources, spool }: Read,
+  code: Facts,
+  at: Instant,
+  by?: string,
+): AsyncGenerator<Partial<Facts>> {
+  const { version } = transaction;
+  yield* events.take(transaction);
+  for (const one of files) {
+    if (one.format === 'declared_aliases') yield { aliases: one.records };
+    if (one.format === 'declared_edges')
+      yield declaredFileFacts(one.input.identity, one.records, at, version, by);
+  }
+  yield code;
+  yield dashboardFacts(dashboards, at, version);
+  yield* sourceFacts(sources, spool, version);
 }
 
 async function storeFiles(
   store: Store,
-  reader: FileReader,
-  read: ReadFile[],
-  sql: ReadSql,
-  dashboards: ReadDashboard[],
-  sources: ReadSources,
+  read: Read,
   time: ImportTime,
   by?: string,
 ): Promise<BatchReport & Pick<ImportReport, 'kept'>> {
-  const exported = exportsOf(read);
+  const { reader, files, sql } = read;
+  const exported = exportsOf(files);
   const at = time.asOf ?? time.now;
   try {
     return await store.write(async (transaction) => {
       const { facts, kept } = await sqlFacts(transaction, transaction.version, sql, time);
-      const events = eventsOf(read);
       const report = await fold(transaction, {
-        facts: merged([
-          events.length > 0 ? await takeEvents(transaction, events) : {},
-          declaredFacts(read, at, transaction.version, by),
-          facts,
-          dashboardFacts(dashboards, at, transaction.version),
-          ...sourceFacts(sources, transaction.version),
-        ]),
+        facts: factsOf(transaction, read, facts, at, by),
         systemTables: await exportedTables(transaction, exported, time),
       });
       return { kept, ...report };
@@ -111,25 +111,29 @@ async function storeFiles(
   }
 }
 
+const withScratch = <Result>(work: (reader: FileReader, spool: Spool) => Promise<Result>): Promise<Result> =>
+  FileReader.use(MAX_RECORD, (reader) => Spool.use(reader.scratchFile(), (spool) => work(reader, spool)));
+
 /** Imports the files at and under the paths as one batch: all of them, or nothing. */
 export async function importPaths(
   store: Store,
   paths: string[],
-  { asOf, defaults = {}, progress, under = '', admit, admitRules, preview }: ImportOptions = {},
+  { asOf, defaults = {}, progress, under = '', admit, admitRules, by, sender, into }: ImportOptions = {},
 ): Promise<ImportReport> {
   const inputs = await listFiles(paths, under, sender);
   const now = Date.now();
-  return FileReader.use(MAX_RECORD, async (reader) => {
+  return withScratch(async (reader, spool) => {
     reader.stopAt(store.engine.interrupted);
     progress?.(`Reading ${inputs.length} ${inputs.length === 1 ? 'file' : 'files'}`);
     const read: ReadFile[] = [];
-    const hold = importAllowance();
+    const hold = importAllowance('declared rows, SQL and dashboards', 'Import them in parts.');
+    const events = new ImportEvents(reader.session(), spool, progress);
     for (const input of inputs) {
       if (input.bytes >= NOTABLE_BYTES) progress?.(`Reading ${input.path}`);
       // What a steward may not import must not come in by a retry.
       const keptAs = admit || into ? undefined : input.path;
       const file = await keepingRefused(store.engine, keptAs, (refuse) =>
-        inFile(input.path, () => readFile(reader, input, asOf ?? now, hold, refuse)),
+        inFile(input.path, () => readFile(reader, input, asOf ?? now, hold, events, refuse)),
       );
       store.engine.interrupted?.throwIfAborted();
       if (file.format !== 'sql' && file.format !== 'dashboard') admit?.(file);
@@ -146,6 +150,7 @@ export async function importPaths(
     const sources = await readSources(
       read.filter((one) => one.format === 'source'),
       schemas,
+      spool,
       {
         at: asOf ?? now,
         isDated: asOf !== undefined,
@@ -161,7 +166,12 @@ export async function importPaths(
     );
     progress?.('Storing');
     const target = into ?? store;
-    const stored = await storeFiles(target, reader, read, sql, dashboards, sources, { asOf, now }, by);
+    const stored = await storeFiles(
+      target,
+      { reader, spool, files: read, events, sql, dashboards, sources },
+      { asOf, now },
+      by,
+    );
     const readings = await readStoredSql(target, { progress }).catch((error: unknown) => {
       throw new Problem(
         'unavailable',
