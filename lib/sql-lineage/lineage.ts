@@ -25,6 +25,8 @@ export interface SqlOptions {
   schemas?: Record<string, SchemaColumn[]>;
   /** Only the tables are wanted: columns get their names, and no sources, uses or steps. */
   outline?: boolean;
+  /** The dialect has no structs, so in `a.b` the `a` can only be a table. */
+  flat?: boolean;
 }
 
 /** A temporary view or a function that a text leaves defined. */

@@ -37,10 +37,10 @@ function certain(owner: string, match: Match): Candidate {
 }
 
 function amongBindings({ bindings, session }: Scope, parts: string[], keys: string[]): Candidate[] {
-  const { budget } = session;
+  const { budget, flat } = session;
   budget.spend(1);
   // `a.b` is a column of the table `a` before it is a field of the column `a`.
-  for (let length = Math.min(parts.length - 1, 4); length >= 0; length--) {
+  for (let length = Math.min(parts.length - 1, 4); length >= (flat ? parts.length - 1 : 0); length--) {
     const key = keys[length];
     const listed: Candidate[] = [];
     const possible: Candidate[] = [];

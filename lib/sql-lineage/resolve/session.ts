@@ -60,6 +60,7 @@ export class Session {
   /** The values of `:name` and `?`. */
   parameters: Map<string, Variable>;
   readonly outline: boolean;
+  readonly flat: boolean;
   lender?: Lender;
   /** Undefined for one that could not be read. */
   borrowed = {
@@ -75,6 +76,7 @@ export class Session {
   ) {
     this.catalog = new Catalog(options);
     this.outline = options.outline ?? false;
+    this.flat = options.flat ?? false;
     this.parameters = new Map(
       Object.entries(options.variables ?? {}).map(([name, text]) => [
         foldCase(name),
