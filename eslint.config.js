@@ -15,7 +15,7 @@ const MAY_IMPORT = {
   graph: ['sql-reader', 'store'],
   access: ['graph', 'store'],
   'sign-in': ['access', 'store'],
-  answers: ['access', 'graph', 'sources/sql', 'sql-lineage', 'sql-reader', 'store'],
+  answers: ['access', 'graph', 'sources/dbt', 'sources/sql', 'sql-lineage', 'sql-reader', 'store'],
   alerts: ['access', 'answers', 'graph', 'sign-in/loopback', 'store'],
   doctor: ['access', 'alerts', 'sign-in', 'server', 'store', 'sync'],
   server: ['access', 'alerts', 'sign-in', 'answers', 'graph', 'store', 'sync', 'sources'],

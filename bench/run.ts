@@ -10,6 +10,9 @@ import { SMALLEST_SCALE } from './generate/lakehouse';
 import { alerts } from './parts/alerts';
 import { answers } from './parts/answers';
 import { againstCte } from './parts/cte';
+import { datastage } from './parts/datastage';
+import { dbt } from './parts/dbt';
+import { events } from './parts/events';
 import { impactPage } from './parts/impact-page';
 import { importing } from './parts/import';
 import { increments } from './parts/increments';
@@ -31,6 +34,9 @@ import { timed, type Timed } from './timing';
 /** In the order that they run. */
 const PARTS: Record<string, Part> = {
   import: importing,
+  datastage,
+  events,
+  dbt,
   postgres: againstPostgres,
   cte: againstCte,
   memory,

@@ -9,7 +9,7 @@ import { march } from '@/test/support/notation';
 import { startOidc } from '@/test/support/oidc';
 import { headwater, startHeadwater } from '@/test/support/product';
 import { write } from '@/test/support/system-rows';
-import { readAcknowledgements, readSqlFiles } from './check-files';
+import { readAcknowledgements, readCheckedFiles } from './check-files';
 
 const cwd = mkdtempSync(path.join(tmpdir(), 'headwater-check-'));
 afterAll(() => rmSync(cwd, { recursive: true }));
@@ -58,7 +58,7 @@ test('a finding exits 1, until the entry that is offered for it has a reason', a
 test('the files of a folder are taken with V2 before V10', async () => {
   mkdirSync(path.join(cwd, 'steps'));
   const paths = ['V2.sql', 'V10.sql'].map((name) => save(`steps/${name}`, ''));
-  expect((await readSqlFiles([path.join(cwd, 'steps')])).map((file) => file.path)).toEqual(paths);
+  expect((await readCheckedFiles([path.join(cwd, 'steps')])).files.map((file) => file.path)).toEqual(paths);
 });
 
 test('through a server, a restricted token counts what it may not see, and nothing is stored', async () => {
@@ -94,7 +94,7 @@ test.each([
   ['missing.sql', 'no such file'],
   ['sql/README.md', 'not SQL'],
   ['export', 'no SQL in'],
-])('%s is refused', (name, cause) => expect(readSqlFiles([path.join(cwd, name)])).rejects.toThrow(cause));
+])('%s is refused', (name, cause) => expect(readCheckedFiles([path.join(cwd, name)])).rejects.toThrow(cause));
 
 const ENTRY = '- name: a.b.c.no\n  change: drop\n  dependants: 2\n  reason: 2026-01-01\n';
 

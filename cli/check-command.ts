@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { CHECK, type Check } from '@/lib/answers/shapes/check';
 import { Problem } from '@/lib/model/errors';
-import { ACKNOWLEDGED_FILE, readAcknowledgements, readSqlFiles } from './check-files';
+import { ACKNOWLEDGED_FILE, readAcknowledgements, readCheckedFiles } from './check-files';
 import { withBackend } from './connect';
 import type { CommonOptions } from './options';
 import { print, printPieces, tell, tellGaps, type Format } from './output';
@@ -67,7 +67,7 @@ async function report(
 export function addCheckCommand(program: Command): void {
   withSqlOptions(program.command('check'))
     .description(CHECK.about)
-    .argument('<paths...>', 'The changed SQL files, or folders of them')
+    .argument('<paths...>', 'The changed SQL files, a dbt manifest, or folders of them')
     .option(
       '--acknowledged <file>',
       `Findings that may go ahead (default: ${ACKNOWLEDGED_FILE}, if it exists)`,
@@ -83,7 +83,7 @@ export function addCheckCommand(program: Command): void {
         ...sqlDefaultsOf(options),
         acknowledged: await readAcknowledgements(options.acknowledged),
         policies: await policyText(options.policies, common.url),
-        files: await readSqlFiles(paths),
+        ...(await readCheckedFiles(paths)),
       };
       await withBackend(common, 'read', async (backend) => {
         const answer = await backend.check(input);

@@ -1,4 +1,4 @@
-/** Reads what `headwater check` sends: the SQL, and the acknowledgements. */
+/** Reads what `headwater check` sends: the SQL, dbt's projects, and the acknowledgements. */
 import { existsSync } from 'node:fs';
 import {
   acknowledgement,
@@ -8,11 +8,16 @@ import {
   type CheckInput,
 } from '@/lib/answers/shapes/check';
 import { Problem } from '@/lib/model/errors';
+import { artifactIn } from '@/lib/sources/dbt/artifacts';
+import { readBundles } from '@/lib/sources/dbt/bundles';
 import { isSql, sqlTextOf } from '@/lib/sources/files/sql';
 import { readHead, textOf } from '@/lib/sources/files/text';
 import { inFile, listFiles } from '@/lib/sources/files/walk';
+import type { SourceFile } from '@/lib/sources/source';
 
 export const ACKNOWLEDGED_FILE = 'headwater-acknowledged.yaml';
+/** With the SQL files, it fits one request. */
+const MAX_PROJECT_BYTES = 20 * 2 ** 20;
 const MAX_ACKNOWLEDGED_CHARACTERS = 2_000_000;
 
 function tooMuch(most: number, what: string): Problem {
@@ -22,22 +27,40 @@ function tooMuch(most: number, what: string): Problem {
   );
 }
 
-export async function readSqlFiles(paths: string[]): Promise<CheckInput['files']> {
+async function projectsIn(artifacts: SourceFile[]): Promise<CheckInput['projects']> {
+  const { bundles, strays } = await readBundles(artifacts);
+  const stray = strays.find(({ named }) => named);
+  if (stray) throw new Problem('bad_input', `${stray.path}: give the manifest.json of its project too.`);
+  const projects = bundles.map(({ manifest: { input, name, adapter, nodes } }) => {
+    return { path: input.path, name, adapter, nodes };
+  });
+  if (Buffer.byteLength(JSON.stringify(projects)) <= MAX_PROJECT_BYTES) return projects;
+  throw new Problem(
+    'too_large',
+    'One check takes 20 MB of dbt models at most. Compile only those that changed: dbt compile --select state:modified+',
+  );
+}
+
+export async function readCheckedFiles(paths: string[]): Promise<Pick<CheckInput, 'files' | 'projects'>> {
   const files: CheckInput['files'] = [];
+  const artifacts: SourceFile[] = [];
   let characters = 0;
-  for (const { path, realPath, named } of await listFiles(paths, '')) {
+  for (const input of await listFiles(paths, '')) {
+    const { path, realPath, named } = input;
     const text = await inFile(path, async () => {
       const head = await readHead(realPath);
+      if (artifactIn(head)) return void artifacts.push({ ...head, input });
       if (isSql(path, head.start)) return sqlTextOf(head);
-      if (named) throw new Error('this is not SQL, so it cannot be checked.');
+      if (named) throw new Error('this is not SQL or a dbt manifest, so it cannot be checked.');
     });
     if (text === undefined) continue;
     if (files.push({ path, text }) > MAX_CHECKED_FILES) throw tooMuch(MAX_CHECKED_FILES, 'files');
     if ((characters += text.length) > MAX_CHECKED_CHARACTERS)
       throw tooMuch(MAX_CHECKED_CHARACTERS, 'characters');
   }
-  if (files.length === 0) throw new Problem('bad_input', `There is no SQL in ${paths.join(', ')}.`);
-  return files;
+  const projects = await projectsIn(artifacts);
+  if (files.length + projects.length > 0) return { files, projects };
+  throw new Problem('bad_input', `There is no SQL in ${paths.join(', ')}, and no dbt manifest.`);
 }
 
 async function entriesIn(text: string): Promise<Acknowledgement[]> {

@@ -6,6 +6,8 @@ const ORIGINS: Record<Origin, string> = {
   sql: 'the SQL that ran',
   code: 'code',
   openlineage: 'OpenLineage',
+  dbt: 'a dbt run',
+  snowflake: 'Snowflake’s access history',
   declared: 'a declaration',
 };
 

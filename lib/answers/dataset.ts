@@ -12,6 +12,7 @@ import { hiddenGap, refOf, rootOf } from './describe';
 import { columnsOf, locate } from './locate';
 import type { DatasetDetails, DatasetInput } from './shapes/details';
 import { latestWrites, readSightings, type Use } from './sightings';
+import { otherNames } from './stitching/other-names';
 import { tableLink } from './workspace-links';
 
 const LISTED_USERS = 200;
@@ -27,11 +28,14 @@ async function schemaOf(
   node: number,
   attributes: Map<string, string>,
 ): Promise<DatasetDetails['columns']> {
+  const described = new Map(
+    unpack(attributes.get('reported_columns')).map(([, name, , comment]) => [foldCase(name), comment]),
+  );
   const listed = unpack(attributes.get('columns') ?? attributes.get('reported_columns')).map(
     ([, name, type, comment]) => ({
       column: columnSpelling(name),
       type: type || null,
-      comment: comment || null,
+      comment: comment || described.get(foldCase(name)) || null,
     }),
   );
   const known = new Set(listed.map(({ column }) => foldCase(column)));
@@ -84,7 +88,12 @@ export async function dataset(viewed: VisibleLineage, input: DatasetInput): Prom
   const reading = moment.spans
     .where((link) => moment.source(link) === node && moment.target(link) !== node)
     .filter(isUse);
-  const [attributes, written, fed, read] = await Promise.all([
+  const aliases = nodes
+    .aliases(node)
+    .sort((a, b) => compareNames(nodes.name(a), nodes.name(b)))
+    .slice(0, LISTED_USERS);
+  const [others, attributes, written, fed, read] = await Promise.all([
+    otherNames(question, node, aliases),
     attributesOf(question, node),
     lookUp(question, everWritten),
     lookUp(question, reading),
@@ -109,11 +118,8 @@ export async function dataset(viewed: VisibleLineage, input: DatasetInput): Prom
     storage: storage !== undefined && nodes.showsPath(storage) ? storage : null,
     url: tableLink(nodes, node, users),
     tags: unpack(attributes.get('table_tags')).map(tagOf),
-    aliases: nodes
-      .aliases(node)
-      .map((member) => nodes.name(member))
-      .sort(compareNames)
-      .slice(0, LISTED_USERS),
+    aliases: others.map(({ name }) => name),
+    other_names: others,
     columns: await schemaOf(lineage, node, attributes),
     writers: writers.map((writer) => ({ ...useOf(writer), current: stillWriting.has(writer.process_id) })),
     readers: readers.map(useOf),

@@ -49,8 +49,17 @@ export const USES = ['join', 'filter', 'group', 'sort', 'window', 'condition'] a
 export const TRANSFORMS = [...VALUE_TRANSFORMS, ...USES] as const;
 export type Transform = (typeof TRANSFORMS)[number];
 
-/** `sql` is a statement that ran; `code` is a file, definition or dashboard, which may never have. */
-export const ORIGINS = ['unity_catalog', 'openlineage', 'declared', 'sql', 'code'] as const;
+/** `sql` is a statement that ran; `code` is a file, definition or dashboard, which may never have. `dbt` is a
+ * model's run, which says only that its table was written. */
+export const ORIGINS = [
+  'unity_catalog',
+  'openlineage',
+  'declared',
+  'sql',
+  'code',
+  'dbt',
+  'snowflake',
+] as const;
 export type Origin = (typeof ORIGINS)[number];
 
 export const RUN_STATES = ['running', 'succeeded', 'failed', 'cancelled', 'skipped'] as const;

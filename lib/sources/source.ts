@@ -16,9 +16,13 @@ export interface SourceFile extends Head {
 export interface Context {
   /** `--as-of`, or the time of the import. */
   at: Instant;
+  /** Set where `at` was given, and so outweighs a date in the file. */
+  isDated?: boolean;
   defaults: SqlDefaults;
   /** By `nodeKey`: as the store has them, or as this import has stated them so far. */
   schemasOf(datasets: string[]): Promise<Record<string, SchemaColumn[]>>;
+  /** The stored `definition` attribute of a node at a time, and its next few values, oldest first. */
+  definitionsOf(node: string, at: Instant): Promise<{ at: Instant; value: string }[]>;
   /** These two run in a worker thread. */
   readSql(text: string, options: SqlOptions): Promise<SqlLineage>;
   tablesIn(text: string, options: SqlOptions): Promise<SqlTables>;

@@ -1,10 +1,15 @@
+import { ATLAS } from './atlas/source';
 import { datastage } from './datastage/source';
 import { dbt } from './dbt/source';
+import { EXTERNAL_LINEAGE } from './external-lineage/source';
+import { SNOWFLAKE } from './snowflake/source';
 import type { Source } from './source';
 
 /** In the order that they are read, so that a report can use the schemas of the warehouse under it. */
 export const SOURCES: Source[] = [
-  // catalogs
+  ATLAS,
+  SNOWFLAKE,
+  EXTERNAL_LINEAGE,
   datastage,
   dbt,
   // bi

@@ -5,6 +5,7 @@ import { nodeKey } from '@/lib/model/names';
 import type { Instant } from '@/lib/model/time';
 import type { SchemaColumn } from '@/lib/sql-lineage/lineage';
 import { StoredSchemas } from '@/lib/sql-reader/stored-schemas';
+import { readDefinitions } from '@/lib/store/definitions';
 import type { FileReader } from '@/lib/store/duckdb/file-reader';
 import { pack } from '@/lib/store/packed';
 import type { Store } from '@/lib/store/store';
@@ -69,6 +70,10 @@ export class ImportSchemas {
     const names = pack(keys.map((key) => [key]));
     const rows = await this.reader.select(files, 'sync/import/exported-columns', { names }, exportedColumn);
     return rows.filter((row) => (row.metastore ?? home) === home);
+  }
+
+  async definitionsOf(node: string, at: Instant): ReturnType<typeof readDefinitions> {
+    return readDefinitions(this.store.engine, (await this.store.head()).version, node, at);
   }
 
   async of(datasets: Iterable<string>): Promise<KnownSchemas> {

@@ -1,27 +1,32 @@
-import { hash } from 'node:crypto';
-import { setImmediate } from 'node:timers/promises';
-import type { Facts, Flow } from '@/lib/model/facts';
+import { storedAttribute } from '@/lib/model/attributes';
+import { noFacts, type Facts, type Flow, type Tagging } from '@/lib/model/facts';
+import { numberOf } from '@/lib/model/hash';
 import { SYSTEM_TABLES, type Columns, type SystemTable } from '@/lib/model/system-tables';
 import { typedColumns } from '@/lib/store/databricks/typed-columns';
 import type { Row, StageSource, WriteSession } from '@/lib/store/engine';
+import { pack } from '@/lib/store/packed';
 import type { Splices } from '@/lib/store/statements';
 import type { Batch } from './batch';
 import { STAGED_HISTORY } from './sql/statement-texts';
+import { STITCH_COLUMNS, stitchRow } from './stitch-rows';
 
-/** Other requests are answered between chunks. */
-const CHUNK_ROWS = 4096;
+/** A stage's rows wait until they fill several of a warehouse's statements. */
+const CHARACTERS_AT_ONCE = 8_000_000;
+/** What a row counts for beside its texts. */
+const ROW_CHARACTERS = 100;
 
 interface FactStage {
   columns: Columns;
-  rows(facts: Facts): Iterable<Row>;
+  /** `flowSets` numbers each distinct array of flows. */
+  rows(facts: Facts, flowSets: Map<Flow[], number>): Iterable<Row>;
 }
 
-/** Numbers each distinct array of flows. */
-const flowSets = ({ writes }: Facts): Map<Flow[], number> =>
-  new Map(Array.from(new Set(writes.map(({ flows }) => flows)), (flows, number) => [flows, number]));
-
-/** The 52 bits that a number holds exactly. */
-const idOf = (derivation: string): number => parseInt(hash('sha256', derivation).slice(0, 13), 16);
+/** As `gather-claims.sql` packs those of a catalog. */
+function packedTags(tags: Tagging['tags']): string {
+  const field = (text: string | null): string => (text ?? '').replaceAll('\x1e', ' ').replaceAll('\x1f', ' ');
+  const records = tags.map(({ column, name, value }) => pack([[column, name, value].map(field)]));
+  return pack([...new Set(records)].sort().map((record) => [record]));
+}
 
 const FACT_STAGES: Record<string, FactStage> = {
   write: {
@@ -39,10 +44,9 @@ const FACT_STAGES: Record<string, FactStage> = {
       last_seen: 'bigint',
       replaces: 'boolean',
     },
-    rows(facts) {
-      const numbers = flowSets(facts);
+    rows(facts, flowSets) {
       return facts.writes.map((write) => ({
-        flow_set: numbers.get(write.flows),
+        flow_set: flowSets.get(write.flows),
         origin: write.origin,
         scope: write.scope,
         process: write.process,
@@ -68,8 +72,8 @@ const FACT_STAGES: Record<string, FactStage> = {
       transform: 'string',
       derivation_id: 'bigint',
     },
-    *rows(facts) {
-      for (const [flows, number] of flowSets(facts))
+    *rows(_, flowSets) {
+      for (const [flows, number] of flowSets)
         for (const { kind, source, sourceColumn, target, targetColumn, transform, derivation } of flows)
           yield {
             flow_set: number,
@@ -79,18 +83,18 @@ const FACT_STAGES: Record<string, FactStage> = {
             target,
             target_column: targetColumn,
             transform,
-            derivation_id: derivation ? idOf(derivation) : null,
+            derivation_id: derivation ? numberOf(derivation) : null,
           };
     },
   },
   derivation: {
     columns: { id: 'bigint', body: 'string' },
-    *rows(facts) {
+    *rows(_, flowSets) {
       const seen = new Set<number>();
-      for (const flows of flowSets(facts).keys())
+      for (const flows of flowSets.keys())
         for (const { derivation: body } of flows) {
           if (!body) continue;
-          const id = idOf(body);
+          const id = numberOf(body);
           if (!seen.has(id)) yield { id, body };
           seen.add(id);
         }
@@ -130,6 +134,7 @@ const FACT_STAGES: Record<string, FactStage> = {
         seen_at: alias.at,
       })),
   },
+  stitch: { columns: STITCH_COLUMNS, rows: ({ stitches }) => stitches.map(stitchRow) },
   schema: {
     columns: {
       dataset: 'string',
@@ -146,7 +151,16 @@ const FACT_STAGES: Record<string, FactStage> = {
   },
   attribute: {
     columns: { node: 'string', name: 'string', value: 'string', as_of: 'bigint' },
-    rows: ({ attributes }) => attributes.map((attribute) => ({ ...attribute, as_of: attribute.at })),
+    *rows({ attributes, taggings }) {
+      for (const { node, name, by, value, at } of attributes)
+        yield { node, name: storedAttribute(name, by), value, as_of: at };
+      for (const { dataset: node, by, tags, at } of taggings) {
+        const ofTable = tags.filter(({ column }) => column === null);
+        const ofColumns = tags.filter(({ column }) => column !== null);
+        yield { node, name: storedAttribute('table_tags', by), value: packedTags(ofTable), as_of: at };
+        yield { node, name: storedAttribute('column_tags', by), value: packedTags(ofColumns), as_of: at };
+      }
+    },
   },
   drop: {
     columns: { dataset: 'string', seen_at: 'bigint' },
@@ -187,18 +201,37 @@ const PARSED_EVENTS: Columns = {
 
 const noRows = (columns: Columns): string => `(SELECT ${typedColumns(columns, () => 'NULL')} WHERE false)`;
 
-function chunked(rows: Iterable<Row>): StageSource | undefined {
-  const rest = rows[Symbol.iterator]();
-  let next = rest.next();
-  async function* chunks(): AsyncIterable<Row[]> {
-    while (!next.done) {
-      const chunk: Row[] = [];
-      for (; !next.done && chunk.length < CHUNK_ROWS; next = rest.next()) chunk.push(next.value);
-      yield chunk;
-      if (!next.done) await setImmediate();
+function sizeOf(row: Row): number {
+  let characters = ROW_CHARACTERS;
+  for (const name in row) if (typeof row[name] === 'string') characters += row[name].length;
+  return characters;
+}
+
+/** The rows of the facts, in lots of bounded size. */
+async function* lotsOf(
+  parts: Iterable<Partial<Facts>> | AsyncIterable<Partial<Facts>>,
+): AsyncGenerator<{ name: string; columns: Columns; rows: Row[] }> {
+  const lots = Object.entries(FACT_STAGES).map(([name, stage]) => ({
+    name,
+    stage,
+    rows: [] as Row[],
+    size: 0,
+  }));
+  let sets = 0;
+  for await (const part of parts) {
+    const facts = { ...noFacts(), ...Object.fromEntries(Object.entries(part).filter(([, list]) => list)) };
+    const flowSets = new Map<Flow[], number>();
+    for (const { flows } of facts.writes) if (!flowSets.has(flows)) flowSets.set(flows, sets++);
+    for (const lot of lots) {
+      for (const row of lot.stage.rows(facts, flowSets)) {
+        lot.rows.push(row);
+        if ((lot.size += sizeOf(row)) < CHARACTERS_AT_ONCE) continue;
+        lot.size = 0;
+        yield { name: lot.name, columns: lot.stage.columns, rows: lot.rows.splice(0) };
+      }
     }
   }
-  return next.done ? undefined : { rows: chunks() };
+  for (const { name, stage, rows } of lots) if (rows.length > 0) yield { name, columns: stage.columns, rows };
 }
 
 /** The system tables as they are staged. */
@@ -231,7 +264,7 @@ export interface Stages {
 
 export async function stageBatch(
   session: WriteSession,
-  { facts, systemTables = {} }: Batch,
+  { facts = noFacts(), systemTables = {} }: Batch,
 ): Promise<Stages> {
   const splices = emptyStages();
   const staged = new Set<string>();
@@ -244,8 +277,9 @@ export async function stageBatch(
   }
   const sources: Record<string, StageSource | undefined> = systemTables;
   for (const [name, columns] of Object.entries(STAGED_TABLES)) await stage(name, columns, sources[name]);
-  for (const [name, { columns, rows }] of Object.entries(FACT_STAGES)) {
-    await stage(name, columns, facts && chunked(rows(facts)));
+  for await (const { name, columns, rows } of lotsOf(Symbol.asyncIterator in facts ? facts : [facts])) {
+    if (staged.has(`stage_${name}`)) await session.append(`stage_${name}`, columns, rows);
+    else await stage(name, columns, { rows: [rows] });
   }
   if (staged.has('stage_pipeline_events')) splices.parsed_events = PARSED_EVENTS_TABLE;
   return { splices, add: stage, has: (table) => staged.has(table) };

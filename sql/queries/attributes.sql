@@ -4,6 +4,6 @@ SELECT node_id, name, value FROM (
     row_number() OVER (PARTITION BY a.node_id, a.name ORDER BY as_of > :at, abs(as_of - :at), value DESC) AS nearest
   FROM attribute a JOIN node n ON n.id = a.node_id SEMI JOIN (@ids(:nodes)) wanted ON wanted.id = a.node_id
   WHERE a.version <= :version AND @describes_then
-    AND (as_of <= :at OR a.name NOT IN ('table_tags', 'column_tags', 'column_masks', 'column_classes'))
+    AND (as_of <= :at OR NOT @is_mark(a.name))
 ) ranked
 WHERE nearest = 1;

@@ -24,6 +24,7 @@ import { cacheOnSpark } from '@/test/warehouse/memory-cache';
 import { FIRST_IMPORT, THIRD_IMPORT, verify } from './case';
 import { aliases } from './cases/aliases';
 import { dashboards } from './cases/dashboards';
+import { dbt } from './cases/dbt';
 import { decisions } from './cases/decisions';
 import { declarations } from './cases/declarations';
 import { derivation } from './cases/derivation';
@@ -49,6 +50,7 @@ import { DOCUMENTED, sqlViews } from './cases/sql-views';
 import { sqlFiles } from './cases/sql-files';
 import { staging } from './cases/staging';
 import { statements } from './cases/statements';
+import { stitching } from './cases/stitching';
 import { views } from './cases/views';
 import { visibility } from './cases/visibility';
 import { visibleProcesses } from './cases/visible-processes';
@@ -58,6 +60,7 @@ import { expectHealthRecords } from './health-records';
 const topics = {
   names,
   aliases,
+  stitching,
   'staging tables': staging,
   'kinds of edge': edgeKinds,
   'tables under views': views,
@@ -82,6 +85,7 @@ const topics = {
   visibility,
   'visibility of processes': visibleProcesses,
   dashboards,
+  dbt,
   decisions: [decisions],
   'personal data': [personalData],
   'evidence on personal data': personalEvidence,
@@ -130,12 +134,11 @@ beforeAll(async () => {
   await expect(failing).rejects.toThrow('Cut short');
   await indexed.refresh();
 
-  await store.write((transaction) =>
-    fold(transaction, {
-      ...batchOf(factsOf('second') as SystemRow[]),
-      facts: dashboardFacts(SYNCED, FIRST_IMPORT, transaction.version),
-    }),
-  );
+  await store.write((transaction) => {
+    const facts = dashboardFacts(SYNCED, FIRST_IMPORT, transaction.version);
+    for (const [{ defined = [] }, namespace] of namespaces) facts.writes.push(...namespace.enter(defined));
+    return fold(transaction, { ...batchOf(factsOf('second') as SystemRow[]), facts });
+  });
   for (const [{ decided }, namespace] of namespaces)
     if (decided) await indexed.decide(namespace.enter(decided));
   writeExport(folder, factsOf('third'));

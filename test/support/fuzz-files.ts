@@ -61,6 +61,7 @@ function damaged(text: string, edits: (typeof edit extends fc.Arbitrary<infer Ed
 export const plainContext: Context = {
   at: Date.UTC(2026, 0, 1),
   defaults: {},
+  definitionsOf: async () => [],
   schemasOf: async () => ({}),
   readSql: async (text, options) => readSql(text, options),
   tablesIn: async (text, options) => tablesIn(text, options),

@@ -69,7 +69,7 @@ export async function check(viewed: VisibleLineage, input: CheckInput): Promise<
     .filter(({ draft }) => !draft.endedBy)
     .map(({ live }) => ({ node: live.node, column: null }));
   const { impact, gaps } = await furtherDown(question, tables, open);
-  const files = input.files.length;
+  const files = input.files.length + input.projects.length;
   const summary = summaryOf(open.length, findings.length - open.length, unchecked.length, files);
   const fails = open.length > 0 || (exposure?.policies.total.violation ?? 0) > 0;
   return {

@@ -7,6 +7,7 @@ import { targetOf } from '@/lib/sources/sql/files';
 import type { Gap, StatementLineage } from '@/lib/sql-lineage/lineage';
 import { inWorker } from '@/lib/sql-reader/pool';
 import { LiveTables } from './live-tables';
+import { readProject, type ProjectChange } from './read-project';
 
 export interface Statement extends StatementLineage {
   where: Where;
@@ -94,10 +95,13 @@ export async function readChange(question: Asking, input: CheckInput): Promise<P
     files.map(({ text }) => text),
     options,
   );
-  const tables = await LiveTables.read(
-    question,
-    surveyed.flatMap(({ needs }) => needs),
-  );
+  const projects: ProjectChange[] = [];
+  for (const project of input.projects) projects.push(await readProject(question, project, options));
+  const models = projects.flatMap(({ statements }) => statements);
+  const tables = await LiveTables.read(question, [
+    ...surveyed.flatMap(({ needs }) => needs),
+    ...models.flatMap(({ table, reads }) => [table ?? [], reads].flat().map(nodeKey)),
+  ]);
   const { read, schemas } = await inWorker('readFiles', surveyed, { ...options, schemas: tables.schemas });
 
   const byFile = read.map(({ statements }, file) =>
@@ -116,11 +120,14 @@ export async function readChange(question: Asking, input: CheckInput): Promise<P
       blindingGaps(statement).map(({ message }) => ({ ...statement.where, message })),
     ),
   ]);
-  const defined = new Set(Object.keys(schemas).map(nodeKey));
+  const listed = models.flatMap((model) =>
+    isDefinition(model) && model.allColumns ? (model.table ?? []) : [],
+  );
+  const defined = new Set([...Object.keys(schemas), ...listed].map(nodeKey));
   return {
     tables,
-    statements: inOrderOfEffect(byFile),
-    unread,
+    statements: [...inOrderOfEffect(byFile), ...models],
+    unread: [...unread, ...projects.flatMap((project) => project.unread)],
     hasSchema: (dataset) => defined.has(nodeKey(dataset)) || tables.named(dataset)?.schema !== undefined,
   };
 }

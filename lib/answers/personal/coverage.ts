@@ -2,6 +2,7 @@ import { z } from 'zod';
 import type { Asking } from '@/lib/answers/asking';
 import type { Coverage } from '@/lib/answers/shapes/personal';
 import type { Spans } from '@/lib/graph/spans';
+import { attributeNamed } from '@/lib/model/attributes';
 import { EVIDENCE, type Evidence } from '@/lib/model/personal';
 import { formatTime, type Instant } from '@/lib/model/time';
 import { queryAll } from '@/lib/store/query';
@@ -22,7 +23,8 @@ export async function coverageOf({ lineage, moment, at }: Asking): Promise<Cover
     `coverage ${version}`,
     async (store): Promise<Record<Evidence, Instant>> => {
       const rows = await queryAll(store, statement('queries/personal/beginnings'), { version }, beginning);
-      const since = (name: string): Instant => rows.find((row) => row.name === name)?.since ?? Infinity;
+      const since = (name: string): Instant =>
+        Math.min(...rows.flatMap((row) => (attributeNamed(row.name) === name ? (row.since ?? []) : [])));
       return {
         lineage: earliest(spans),
         sql: earliest(derivations),

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { SEVERITIES } from '@/lib/model/kinds';
 import { MAX_NAME_LENGTH, splitParts } from '@/lib/model/names';
+import { project } from '@/lib/sources/dbt/project';
 import { sqlDefaults } from '@/lib/sources/sql/defaults';
 import { gap, nameInput, nodeRef, stamp } from './common';
 import { impactOutput, step } from './impact';
@@ -9,6 +10,7 @@ import { violation, violationsOutput } from './policies';
 export const MAX_CHECKED_FILES = 2000;
 /** Of all the files together. */
 export const MAX_CHECKED_CHARACTERS = 10_000_000;
+const MAX_CHECKED_PROJECTS = 20;
 export const MAX_ACKNOWLEDGEMENTS = 10_000;
 const MAX_REASON_LENGTH = 1000;
 const MAX_POLICY_CHARACTERS = 2_000_000;
@@ -30,23 +32,33 @@ export const acknowledgement = z
   });
 export type Acknowledgement = z.infer<typeof acknowledgement>;
 
-const checkInput = sqlDefaults.extend({
-  files: z
-    .array(z.strictObject({ path: z.string().min(1).max(MAX_NAME_LENGTH), text: z.string() }))
-    .min(1)
-    .max(MAX_CHECKED_FILES)
-    .refine(
-      (files) => files.reduce((sum, { text }) => sum + text.length, 0) <= MAX_CHECKED_CHARACTERS,
-      `may hold ${MAX_CHECKED_CHARACTERS} characters in all`,
-    )
-    .describe('The changed SQL; a path is only a label'),
-  acknowledged: z.array(acknowledgement).max(MAX_ACKNOWLEDGEMENTS).default([]),
-  policies: z
-    .string()
-    .max(MAX_POLICY_CHARACTERS)
-    .optional()
-    .describe("A policy file to use instead of the server's. It takes the data folder's token"),
-});
+const checkInput = sqlDefaults
+  .extend({
+    files: z
+      .array(z.strictObject({ path: z.string().min(1).max(MAX_NAME_LENGTH), text: z.string() }))
+      .max(MAX_CHECKED_FILES)
+      .refine(
+        (files) => files.reduce((sum, { text }) => sum + text.length, 0) <= MAX_CHECKED_CHARACTERS,
+        `may hold ${MAX_CHECKED_CHARACTERS} characters in all`,
+      )
+      .default([])
+      .describe('The changed SQL; a path is only a label'),
+    projects: z
+      .array(project.extend({ path: z.string().min(1).max(MAX_NAME_LENGTH) }))
+      .max(MAX_CHECKED_PROJECTS)
+      .default([])
+      .describe('Whole dbt projects, as `headwater check` reads them from their manifests'),
+    acknowledged: z.array(acknowledgement).max(MAX_ACKNOWLEDGEMENTS).default([]),
+    policies: z
+      .string()
+      .max(MAX_POLICY_CHARACTERS)
+      .optional()
+      .describe("A policy file to use instead of the server's. It takes the data folder's token"),
+  })
+  .refine(({ files, projects }) => files.length + projects.length > 0, {
+    path: ['files'],
+    message: 'must hold a file, unless there are projects',
+  });
 export type CheckInput = z.infer<typeof checkInput>;
 
 const where = z.object({ file: z.string(), line: z.number() });
@@ -139,7 +151,7 @@ export type Check = z.infer<typeof checkOutput>;
 /** Apart from the other questions, since its input is a body. */
 export const CHECK = {
   about:
-    'Whether changed SQL drops, renames or retypes a column that has dependants, or breaks a policy. Stores nothing',
+    'Whether changed SQL or dbt models drop, rename or retype a column that has dependants, or break a policy. Stores nothing',
   input: checkInput,
   output: checkOutput,
 };

@@ -2,6 +2,7 @@
 import { z } from 'zod';
 import type { Lineage } from '@/lib/graph/lineage';
 import type { Moment } from '@/lib/graph/moment';
+import { attributeNamed } from '@/lib/model/attributes';
 import { groupBy } from '@/lib/model/multimap';
 import { columnSpelling, foldCase } from '@/lib/model/names';
 import type { Mark } from '@/lib/model/personal';
@@ -38,9 +39,8 @@ export interface Marks {
 }
 
 const schemaRow = z.object({ node_id: z.number(), value: z.string(), as_of: z.number() });
-const markRow = schemaRow.extend({
-  name: z.enum(['table_tags', 'column_tags', 'column_classes', 'column_masks']),
-});
+const markRow = schemaRow.extend({ name: z.string() });
+type MarkName = 'table_tags' | 'column_tags' | 'column_classes' | 'column_masks';
 type Version = z.infer<typeof schemaRow>;
 type MarkVersion = z.infer<typeof markRow>;
 
@@ -86,7 +86,7 @@ function columnSeeds(
     const next = versions.at(place + 1);
     for (const [spelt, tag, tagValue] of unpack(value)) {
       const column = columnSpelling(spelt);
-      const isTag = name === 'column_tags';
+      const isTag = attributeNamed(name) === 'column_tags';
       for (const className of isTag
         ? classesOf({ name: tag, value: tagValue }, tagKeys)
         : [classNamed(tag)]) {
@@ -129,9 +129,12 @@ export async function readMarks(
     decryptingColumns(lineage, holders, { moment, at }),
   ]);
   const named = groupBy(marked, (row) => row.name);
-  const versionsOf = (name: MarkVersion['name']): [number, MarkVersion[]][] =>
-    [...byDataset(lineage, named.get(name) ?? [])].filter(([, versions]) => versions.length > 0);
-  const latestOf = (name: MarkVersion['name']): [number, string[]][] =>
+  // Each author's tags have a history of their own.
+  const versionsOf = (name: MarkName): [number, MarkVersion[]][] =>
+    [...named]
+      .flatMap(([stored, rows]) => (attributeNamed(stored) === name ? [...byDataset(lineage, rows)] : []))
+      .filter(([, versions]) => versions.length > 0);
+  const latestOf = (name: MarkName): [number, string[]][] =>
     versionsOf(name).flatMap(([, versions]) => {
       const { node_id, value } = versions[versions.length - 1];
       return unpack(value).map((fields): [number, string[]] => [node_id, fields]);

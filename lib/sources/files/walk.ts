@@ -17,6 +17,8 @@ export interface InputFile {
   named: boolean;
 }
 
+const DBT_STATE = /^(?:graph\.gpickle|partial_parse\.\w+|run_results\.json|semantic_manifest\.json)$/;
+
 const CAUSES: Record<string, string> = {
   ENOENT: 'there is no such file or folder',
   ENOTDIR: 'there is no such file or folder',
@@ -42,7 +44,10 @@ async function entriesOf(folder: string): Promise<string[]> {
   if (names.includes('_delta_log')) {
     throw new Error('this is a Delta table, whose files may hold deleted rows. Export it as plain Parquet.');
   }
-  return names.filter((name) => !isLitter(name)).sort(comparePaths);
+  // dbt's target folder has copies of the SQL in its manifest, and keeps those of models long removed.
+  const isTarget = names.includes('manifest.json') && names.some((name) => DBT_STATE.test(name));
+  const copies = isTarget ? ['compiled', 'run'] : [];
+  return names.filter((name) => !isLitter(name) && !copies.includes(name)).sort(comparePaths);
 }
 
 /** The path as its sender knows it, where the folder `under` stands for the root of their disk. */

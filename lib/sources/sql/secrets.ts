@@ -33,6 +33,12 @@ const PLACES: [pattern: RegExp, replacement: string][] = [
   ],
 ];
 
+const SECRET_SETTING = new RegExp(`${SECRET_NAME}$`, 'i');
+
+export function namesSecret(setting: string): boolean {
+  return SECRET_SETTING.test(setting);
+}
+
 export function withoutSecrets(text: string): string {
   if (!/['"\x60:]/.test(text)) return text;
   return PLACES.reduce((rest, [pattern, replacement]) => rest.replace(pattern, replacement), text);

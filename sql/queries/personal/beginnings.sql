@@ -1,6 +1,6 @@
 -- When the evidence that is not held in memory starts.
 SELECT name, min(as_of) AS since FROM attribute
-WHERE version <= :version AND name IN ('table_tags', 'column_tags', 'column_classes', 'column_masks') GROUP BY name
+WHERE version <= :version AND @is_mark(name) GROUP BY name
 UNION ALL
 SELECT 'reads', min(first_seen) FROM read_log WHERE version <= :version
 UNION ALL

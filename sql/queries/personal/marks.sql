@@ -4,7 +4,7 @@ SELECT node_id, name, value, as_of FROM (
     row_number() OVER (PARTITION BY node_id, name ORDER BY as_of) AS place
   FROM (
     SELECT node_id, name, as_of, max(value) AS value FROM attribute
-    WHERE version <= :version AND as_of <= :at AND name IN ('table_tags', 'column_tags', 'column_classes', 'column_masks')
+    WHERE version <= :version AND as_of <= :at AND @is_mark(name)
     GROUP BY node_id, name, as_of
   ) stated
 ) compared

@@ -1,6 +1,6 @@
 -- The nodes with new marks, schemas, kinds, names or decisions since the version :since and the time :known_at.
 SELECT node_id FROM attribute
-WHERE name IN ('table_tags', 'column_tags', 'column_classes', 'column_masks', 'columns', 'kind', 'spelling')
+WHERE (@is_mark(name) OR name IN ('columns', 'kind', 'spelling'))
   AND @has_come(as_of)
 UNION
 SELECT node_id FROM decision WHERE column_name IS NOT NULL AND @has_come(decided_at)

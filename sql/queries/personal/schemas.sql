@@ -1,7 +1,7 @@
 -- Each change of schema, up to :at, of the datasets whose schema or column marks have varied. No other lost a column.
 WITH stated AS (
   SELECT node_id, name, as_of, value FROM attribute
-  WHERE version <= :version AND as_of <= :at AND name IN ('columns', 'column_tags', 'column_classes')
+  WHERE version <= :version AND as_of <= :at AND (name IN ('columns', 'column_classes') OR startswith(name, 'column_tags'))
 ),
 listed AS (
   SELECT node_id, as_of, max(value) AS value FROM stated

@@ -1,0 +1,3 @@
+-- depends_on: {{ ref('raw_keepers') }}
+{{ config(materialized='view') }}
+select * from {{ source('landing', 'keepers') }}

@@ -1,0 +1,6 @@
+apiary:
+  target: local
+  outputs:
+    local:
+      type: duckdb
+      path: farm.duckdb
