@@ -7,7 +7,8 @@ export type TableSource = StageSource & { texts?: StatementTexts };
 
 /** What one transaction folds into the store. */
 export interface Batch {
-  facts?: Facts;
+  /** Whole, or in parts, of which none is kept once it is staged. */
+  facts?: Facts | AsyncIterable<Partial<Facts>>;
   /** Each in the shape that `SYSTEM_TABLES` gives it, but the query history in that of `STAGED_HISTORY`. */
   systemTables?: Partial<Record<SystemTable, TableSource>>;
   /**

@@ -1,8 +1,9 @@
 /** Reads and checks one file of an import, before anything is stored. */
 import { Problem } from '@/lib/model/errors';
 import type { Alias, Facts, Flow } from '@/lib/model/facts';
+import type { Stitch } from '@/lib/model/stitch';
 import type { Instant } from '@/lib/model/time';
-import { DECLARED_ALIASES, readAlias } from '@/lib/sources/declared/aliases';
+import { aliasesAndRules, DECLARED_ALIASES, readAlias } from '@/lib/sources/declared/aliases';
 import { DECLARED_EDGES, readEdge } from '@/lib/sources/declared/edges';
 import { readRows, type Cells } from '@/lib/sources/declared/rows';
 import { csvRows } from '@/lib/sources/files/csv';
@@ -11,17 +12,17 @@ import { recognise } from '@/lib/sources/files/recognise';
 import { sqlTextOf } from '@/lib/sources/files/sql';
 import type { InputFile } from '@/lib/sources/files/walk';
 import { readDashboardFile, type DashboardFile } from '@/lib/sources/lakeview/file';
-import type { LineageEvent } from '@/lib/sources/openlineage/event';
 import type { FileReader } from '@/lib/store/duckdb/file-reader';
 import type { Hold } from './import-allowance';
+import type { ImportEvents } from './import-events';
 import { readExport, requireUsable, type ExportFile } from './import-export';
 import type { Recognised } from './import-sources';
 
 export type ReadFile = { input: InputFile } & (
   | { format: 'export'; file: ExportFile }
   | { format: 'declared_edges'; records: Flow[] }
-  | { format: 'declared_aliases'; records: Alias[] }
-  | { format: 'openlineage'; records: LineageEvent[] }
+  | { format: 'declared_aliases'; records: Alias[]; rules: Stitch[] }
+  | { format: 'openlineage'; records: number }
   | { format: 'sql'; text: string }
   | ({ format: 'dashboard' } & DashboardFile)
   | ({ format: 'source' } & Recognised)
@@ -42,6 +43,7 @@ export async function readFile(
   input: InputFile,
   at: Instant,
   hold: Hold,
+  events: ImportEvents,
   refuse?: (event: unknown) => void,
 ): Promise<ReadFile> {
   const held = <Kept>(kept: Kept): Kept => (hold(JSON.stringify(kept).length), kept);
@@ -59,8 +61,8 @@ export async function readFile(
   if (content.type === 'dashboard')
     return { input, format: 'dashboard', ...held(await readDashboardFile(input.identity, content.file)) };
   if (content.type === 'events') {
-    const { events, fault } = await readEvents(content.file, hold, refuse);
-    if (fault === undefined) return { input, format: 'openlineage', records: events };
+    const { valid, fault } = await readEvents(content.file, (event) => events.add(event), refuse);
+    if (fault === undefined) return { input, format: 'openlineage', records: valid };
     return unusable(`no OpenLineage event in it is valid. The first is ${fault}`);
   }
   if (content.type === 'csv') {
@@ -76,7 +78,7 @@ export async function readFile(
         return {
           input,
           format: 'declared_aliases',
-          records: await declared((cells) => readAlias(cells, at)),
+          ...aliasesAndRules(await declared((cells) => readAlias(cells, at))),
         };
     }
   }

@@ -1,5 +1,5 @@
-import { z } from 'zod';
 import { Problem } from '@/lib/model/errors';
+import { type ImportReport, placeOf } from '@/lib/model/import-report';
 import type { ReadDashboard } from './import-dashboards';
 import type { ReadFile } from './import-file';
 import type { ReadSources } from './import-sources';
@@ -7,43 +7,9 @@ import type { ReadSql } from './import-sql';
 
 const SHOWN_REASONS = 5;
 
-const remark = z.object({ path: z.string(), line: z.number(), column: z.number(), message: z.string() });
-
-export const importReport = z.object({
-  files: z.array(
-    z.object({
-      path: z.string(),
-      format: z
-        .string()
-        .describe('A system table, or a format such as openlineage, sql, dashboard, declared_edges or dbt'),
-      records: z.number().describe('Rows, events, statements, metrics, jobs or models'),
-    }),
-  ),
-  skipped: z.array(z.object({ path: z.string(), reason: z.string() })),
-  failures: z.array(remark).describe('Statements that could not be read'),
-  gaps: z.array(remark).describe('What is unknown of statements that were read'),
-  unread: z
-    .array(z.object({ path: z.string(), message: z.string() }))
-    .describe('What could not be read in the files of other systems'),
-  dashboards: z
-    .array(z.object({ path: z.string(), name: z.string(), gaps: z.array(z.string()) }))
-    .describe('The name that each has here, and what is unknown of its metrics'),
-  kept: z
-    .array(z.object({ path: z.string(), dataset: z.string() }))
-    .describe('Earlier lineage that stays, since a statement that names its table could not be read'),
-  rows: z.number().describe('Rows of lineage read, repeats included'),
-  newWrites: z.number(),
-  newColumns: z.number(),
-  newEdges: z.number(),
-});
-export type ImportReport = z.infer<typeof importReport>;
+export type { ImportReport };
 
 type FileReport = Pick<ImportReport, 'files' | 'skipped' | 'failures' | 'gaps' | 'unread' | 'dashboards'>;
-
-/** As editors and terminals link it. */
-export function placeOf({ path, line, column }: z.infer<typeof remark>): string {
-  return `${path}:${line}:${column}`;
-}
 
 export function reportOn(
   read: ReadFile[],
@@ -84,6 +50,10 @@ export function reportOn(
       });
     else if (one.format === 'sql')
       report.files.push({ path, format: 'sql', records: statements.get(one.input) ?? 0 });
+    else if (one.format === 'openlineage')
+      report.files.push({ path, format: one.format, records: one.records });
+    else if (one.format === 'declared_aliases')
+      report.files.push({ path, format: one.format, records: one.records.length + one.rules.length });
     else report.files.push({ path, format: one.format, records: one.records.length });
   }
   return report;
@@ -109,5 +79,9 @@ export function requireSomething(
   ];
   const lines = reasons.slice(0, SHOWN_REASONS).map((reason) => `\n  ${reason}`);
   if (reasons.length > SHOWN_REASONS) lines.push(`\n  and ${reasons.length - SHOWN_REASONS} more.`);
-  throw new Problem('bad_input', `Found nothing to import in ${paths.join(', ')}.${lines.join('')}`);
+  const where = paths.join(', ');
+  throw new Problem(
+    'bad_input',
+    `Found nothing to import in ${where === '/' ? 'these files' : where}.${lines.join('')}`,
+  );
 }

@@ -3,27 +3,26 @@ import { MAX_REFUSED_AT_ONCE, readEvent, type LineageEvent } from '@/lib/sources
 import { jsonRecords } from './json';
 import { textOf, type TextFile } from './text';
 
-/** The OpenLineage events of a file, or the first fault if none is valid. A mix of the two is refused. */
+/** Hands on the OpenLineage events of a file, or gives the first fault if none is valid. A mix of the two is refused. */
 export async function readEvents(
   file: TextFile,
-  hold?: (characters: number) => void,
+  take: (event: LineageEvent) => Promise<void> | void,
   refuse?: (value: unknown) => void,
-): Promise<{ events: LineageEvent[]; fault?: string }> {
-  const events: LineageEvent[] = [];
+): Promise<{ valid: number; fault?: string }> {
   let fault: string | undefined;
   let [valid, refused] = [0, 0];
   try {
     for await (const { value, position, line } of jsonRecords(textOf(file))) {
+      let event: LineageEvent | undefined;
       try {
-        const event = readEvent(value);
+        event = readEvent(value);
         valid++;
-        if (fault === undefined) events.push(event);
       } catch (error) {
         if (!(error instanceof Problem)) throw error;
         fault ??= `event ${position}, which ends on line ${line}: ${error.message}`;
         if (refused++ < MAX_REFUSED_AT_ONCE) refuse?.(value);
       }
-      if (fault === undefined) hold?.(JSON.stringify(events.at(-1)).length);
+      if (event && fault === undefined) await take(event);
       else if (valid > 0 && (!refuse || refused >= MAX_REFUSED_AT_ONCE)) break;
     }
   } catch (error) {
@@ -31,5 +30,5 @@ export async function readEvents(
     if (fault === undefined || valid === 0) throw error;
   }
   if (fault !== undefined && valid > 0) throw new Problem('bad_input', fault);
-  return { events, fault };
+  return { valid, fault };
 }

@@ -4,7 +4,14 @@ import { columnSpelling, foldCase, nodeKey } from '@/lib/model/names';
 import type { EventColumn, EventDataset, EventOutput } from './kept-event';
 
 /** Where a value flows in several ways, the one that shows the most of it counts. */
-const MOST_REVEALING_FIRST: (Transform | null)[] = ['copied', 'transformed', 'aggregated', 'masked', null];
+const MOST_REVEALING_FIRST: (Transform | null)[] = [
+  'copied',
+  'transformed',
+  'aggregated',
+  'masked',
+  'counted',
+  null,
+];
 
 /** A struct's own name may hold dots too. */
 const MAX_STRUCT_NAME_PARTS = 8;

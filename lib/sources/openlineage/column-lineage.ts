@@ -18,6 +18,17 @@ const INDIRECT = new Map<unknown, Transform>([
   ['CONDITIONAL', 'condition'],
 ]);
 
+/** The standard has a count as an aggregation that masks. An export tells it from others by this description. */
+const COUNT = 'counted';
+
+/** How a transform is written, so that it is read back the same. */
+export function transformationOf(isDirect: boolean, transform: Transform | null): object {
+  const type = isDirect ? 'DIRECT' : 'INDIRECT';
+  if (transform === 'masked') return { type, subtype: 'TRANSFORMATION', masking: true };
+  if (transform === 'counted') return { type, subtype: 'AGGREGATION', description: COUNT, masking: true };
+  return { type, subtype: [...DIRECT, ...INDIRECT].find(([, known]) => known === transform)?.[0] };
+}
+
 /** `target` is null for a field that bears on the whole dataset. */
 function usesOf(
   field: string,
@@ -26,10 +37,18 @@ function usesOf(
   olderType: unknown,
 ): ColumnUse[] {
   if (input.transformations.length === 0) return [[field, target, DIRECT.get(olderType) ?? null]];
-  return input.transformations.map(({ type, subtype, masking }) =>
+  return input.transformations.map(({ type, subtype, masking, description }) =>
     target === null || type === 'INDIRECT'
       ? [field, null, INDIRECT.get(subtype) ?? null]
-      : [field, target, masking ? 'masked' : (DIRECT.get(subtype) ?? null)],
+      : [
+          field,
+          target,
+          masking
+            ? subtype === 'AGGREGATION' && description === COUNT
+              ? 'counted'
+              : 'masked'
+            : (DIRECT.get(subtype) ?? null),
+        ],
   );
 }
 
@@ -42,9 +61,10 @@ export function readColumnLineage(facet: WireColumnLineage): EventOutput['lineag
     const { namespace, name, field } = input;
     if (!namespace || !name || !field || !namesOneColumn(field)) return;
     const key = `${namespace}\n${name}`;
-    const entry = sources.get(key) ?? { source: datasetName({ namespace, name }), uses: new Map() };
-    sources.set(key, entry);
-    for (const use of usesOf(field, input, target, olderType)) entry.uses.set(JSON.stringify(use), use);
+    let entry = sources.get(key);
+    if (!entry) sources.set(key, (entry = { source: datasetName({ namespace, name }), uses: new Map() }));
+    for (const use of usesOf(field, input, target, olderType))
+      entry.uses.set(`${use[2]} ${field.length} ${field}${use[1] ?? ''}`, use);
   };
   for (const [target, field] of Object.entries(facet.fields ?? {})) {
     if (!field || !namesOneColumn(target)) continue;

@@ -3,8 +3,11 @@ import { Problem } from '@/lib/model/errors';
 import { formatTime, parseTime } from '@/lib/model/time';
 import { readAssertions } from './assertions';
 import { readColumnLineage } from './column-lineage';
+import { textOf } from './digest';
 import type { EventDataset, EventOutput, LineageEvent } from './kept-event';
+import { withEntries, withLineage } from './lineage-facet';
 import { datasetName, processName, symlinkName } from './naming';
+import { restated } from './restated';
 import { wireEvent, type WireDataset, type WireEvent } from './wire-format';
 
 export type { LineageEvent };
@@ -58,15 +61,16 @@ function readDataset(dataset: WireDataset): EventDataset {
 }
 
 function readOutput(dataset: WireDataset): EventOutput {
-  const { lifecycleStateChange: lifecycle, columnLineage } = dataset.facets ?? {};
+  const { lifecycleStateChange: lifecycle, columnLineage, lineage } = dataset.facets ?? {};
   const change = CHANGES.get(lifecycle?.lifecycleStateChange) ?? null;
   const previous = change === 'rename' && lifecycle?.previousIdentifier;
-  return {
+  const output = {
     ...readDataset(dataset),
     change,
     renamedFrom: previous ? datasetName(previous) : null,
     lineage: columnLineage ? readColumnLineage(columnLineage) : [],
   };
+  return lineage ? withLineage(output, lineage) : output;
 }
 
 function refusal(field: string, cause: string, code: 'bad_input' | 'too_large' = 'bad_input'): Problem {
@@ -79,8 +83,13 @@ const FIRST_FAULT: z.core.ParseContextInternal<z.core.$ZodIssue> = {
   error: ({ code, input }) => (code === 'invalid_type' && input === undefined ? 'missing' : undefined),
 };
 
+/** Compiling takes as long as it saves on this many events. */
+const COMPILED_AFTER = 1000;
+let [shape, parsed] = [wireEvent, 0];
+
 function parse(value: unknown): WireEvent {
-  const result = wireEvent.safeParse(value, FIRST_FAULT);
+  if (++parsed === COMPILED_AFTER) shape = z.compile(wireEvent);
+  const result = shape.safeParse(value, FIRST_FAULT);
   if (result.success) return result.data;
   const [{ path, message, code }] = result.error.issues;
   const field = z.core.toDotPath(path).slice(0, 200) || 'the event';
@@ -105,12 +114,14 @@ function keep({ eventType, eventTime, run, job, inputs, outputs, dataset }: Wire
   if (!job) throw refusal('job', 'missing');
   if (eventType && !run) throw refusal('run', `missing from a ${eventType} event`);
   const process = processName(job);
-  const body = { job: job.name, inputs: inputs.map(readDataset), outputs: outputs.map(readOutput) };
-  return {
+  const listed = { job: job.name, inputs: inputs.map(readDataset), outputs: outputs.map(readOutput) };
+  const event = {
     ...(run ? { runId: run.runId, type: eventType ?? 'OTHER', time } : alone(process)),
     process,
-    body,
+    body: withEntries(listed, job),
   };
+  const restatement = job.facets?.headwater_restatement;
+  return restatement ? restated(event, restatement) : event;
 }
 
 /** Reads a run event, job event or dataset event, and keeps only its lineage and the results of its tests. */
@@ -123,7 +134,8 @@ export function readEvent(value: unknown): LineageEvent {
     const cause = `${inputs.length} inputs times ${outputs.length} outputs is over ${MAX_PAIRS}`;
     throw refusal('outputs', cause, 'too_large');
   }
-  const bytes = Buffer.byteLength(JSON.stringify(event));
+  const bytes =
+    Buffer.byteLength(textOf(event.body)) + Buffer.byteLength(JSON.stringify({ ...event, body: 0 }));
   if (bytes > MAX_KEPT_BYTES) {
     throw refusal(
       'facets',

@@ -20,6 +20,8 @@ const output = dataset.extend({
   change: z.enum(['replace', 'drop', 'rename']).nullable(),
   renamedFrom: z.string().nullable(),
   lineage: z.array(z.object({ source: z.string(), uses: z.array(columnUse) })),
+  /** Where the event says which datasets feed it, its inputs are not paired with it. */
+  sources: z.array(z.string()).optional(),
 });
 
 /** Holds nothing that varies from run to run, so that the runs of a job share their bodies. */
@@ -28,6 +30,10 @@ export const eventBody = z.object({
   job: z.string().nullable(),
   inputs: z.array(dataset),
   outputs: z.array(output),
+  /** What the job itself is said to take in. */
+  reads: z.array(z.object({ source: z.string(), column: z.string().nullable() })).optional(),
+  /** Set on an event of an export. `tables` feed its output beyond what their column lineage says. */
+  restates: z.object({ reader: z.string(), defines: z.boolean(), tables: z.array(z.string()) }).optional(),
 });
 
 /** A job event or dataset event belongs to no run. It stands as a finished run of its own, with a made-up id. */

@@ -1,6 +1,16 @@
 /** From OpenLineage's namespace and name to ours. A name depends on nothing else in its event. */
+import { LRUCache } from 'lru-cache';
 import { roleOf } from '@/lib/model/kinds';
-import { foldCase, impliedKind, isCatalogName, isPath, nodeSpelling, splitParts } from '@/lib/model/names';
+import {
+  foldCase,
+  impliedKind,
+  isCatalogName,
+  isContainer,
+  isDatasetName,
+  isPath,
+  nodeSpelling,
+  splitParts,
+} from '@/lib/model/names';
 
 export interface Identifier {
   namespace: string;
@@ -59,13 +69,60 @@ function outsideName({ scheme, address }: Namespace, name: string): string {
   return outsideName({ scheme: 'dataset', address: segments(`${scheme}/${address}`).join('-') }, name);
 }
 
-export function datasetName({ namespace, name }: Identifier): string {
+/** An export puts here, the names that no other namespace would give back. */
+export const OWN_NAMESPACE = 'headwater://names';
+
+function ownName(encoded: string): string | undefined {
+  const name = nodeSpelling(
+    encoded.replace(/%u([\dA-F]{4})/g, (_, code) => String.fromCharCode(parseInt(code, 16))),
+  );
+  return isDatasetName(name) && !isContainer(name) ? name : undefined;
+}
+
+function readName({ namespace, name }: Identifier): string {
+  const own = namespace === OWN_NAMESPACE && ownName(name);
+  if (own) return own;
   const whole = WHOLE_URI.exec(uriIn(name));
   const [system, rest] = whole ? [readNamespace(whole[1]), whole[2]] : [readNamespace(namespace), name];
   if (isStorage(system.scheme)) return nodeSpelling(pathName(system, rest));
   const inCatalog = CATALOG_SCHEME.test(system.scheme) || DATABRICKS_HOST.test(system.address);
   return (inCatalog ? catalogName(rest) : undefined) ?? nodeSpelling(outsideName(system, rest));
 }
+
+/** An event names each of its datasets once for every column. */
+const names = new LRUCache<string, string>({
+  maxSize: 2 ** 22,
+  sizeCalculation: (name, key) => name.length + key.length,
+});
+
+export function datasetName(identifier: Identifier): string {
+  const key = `${identifier.namespace.length} ${identifier.namespace}${identifier.name}`;
+  let name = names.get(key);
+  if (name === undefined) names.set(key, (name = readName(identifier)));
+  return name;
+}
+
+/** The reverse of `datasetName`. `catalog` is the namespace of the home metastore's tables. */
+export function identifierOf(dataset: string, catalog: string): Identifier {
+  const [, namespace, path] = /^([^:/]+:\/\/[^/]*)\/?(.*)$/s.exec(dataset) ?? [];
+  const candidates: Identifier[] = [
+    { namespace: catalog, name: dataset },
+    { namespace: 'file', name: `/${path}` },
+    { namespace: 'dbfs', name: dataset.replace(/^dbfs:/, '') },
+    { namespace: namespace ?? '', name: path || '/' },
+  ];
+  const isRead = (each: Identifier): boolean =>
+    each.namespace === each.namespace.trim() && each.name === each.name.trim() && readName(each) === dataset;
+  const fitting = isCatalogName(dataset) ? candidates.slice(0, 1) : candidates.slice(1);
+  return fitting.find(isRead) ?? { namespace: OWN_NAMESPACE, name: encoded(dataset) };
+}
+
+/** A reader trims a name. */
+const encoded = (name: string): string =>
+  name.replace(
+    /^\s|\s$|%(?=u)/g,
+    (mark) => `%u${mark.charCodeAt(0).toString(16).toUpperCase().padStart(4, '0')}`,
+  );
 
 /** Spark gives a table's symlink the namespace of its metastore, or else of the folder that holds it. */
 export function symlinkName(symlink: Identifier, type: string): string {

@@ -1,8 +1,15 @@
 import { describe, expect, it } from 'vitest';
 import type { Write } from '@/lib/model/facts';
+import { groupBy } from '@/lib/model/multimap';
 import { readEvent, type LineageEvent } from './event';
 import { change, event, field, lineage, minute, table } from './fixtures';
-import { factsOf } from './run-facts';
+import { RunFacts } from './run-facts';
+
+function factsOf(events: LineageEvent[]) {
+  const facts = new RunFacts();
+  for (const run of groupBy(events, ({ runId }) => runId).values()) facts.add(run);
+  return facts.all();
+}
 
 const PROCESS = 'openlineage://farm/Load';
 

@@ -37,9 +37,11 @@ function named(clean: (identifier: Identifier) => Identifier, more: Record<strin
 }
 
 const INPUT_FIELD = named(datasetWithoutSecrets, {
-  field: true,
+  ...plain('field', 'type'),
   transformations: plain('type', 'subtype', 'masking'),
 });
+
+const LINEAGE = { inputs: INPUT_FIELD, fields: { '*': { inputs: INPUT_FIELD } } };
 
 const QUALITY = {
   dataQualityAssertions: { assertions: plain('assertion', 'success', 'name', 'column', 'severity') },
@@ -57,13 +59,22 @@ const DATASET = named(datasetWithoutSecrets, {
       fields: { '*': { inputFields: INPUT_FIELD, transformationType: true } },
       dataset: INPUT_FIELD,
     },
+    lineage: LINEAGE,
   },
 });
 
 const EVENT: Outline = {
   ...plain('eventType', 'eventTime'),
   run: plain('runId'),
-  job: named(jobWithoutSecrets),
+  job: named(jobWithoutSecrets, {
+    facets: {
+      lineage: { entries: named(datasetWithoutSecrets, { type: true, ...LINEAGE }) },
+      headwater_restatement: {
+        ...plain('process', 'label', 'reader', 'defines'),
+        tables: named(datasetWithoutSecrets),
+      },
+    },
+  }),
   inputs: DATASET,
   outputs: DATASET,
   dataset: DATASET,

@@ -1,5 +1,6 @@
 /** The parts of an OpenLineage event that are read, as producers send them. Anything else is passed over. */
 import { z } from 'zod';
+import { isContainer, isDatasetName, MAX_NAME_LENGTH } from '@/lib/model/names';
 import { timeText } from '@/lib/model/time';
 
 const MAX_DATASETS = 10_000;
@@ -28,8 +29,15 @@ const inputField = z.object({
   namespace: text.trim().nullish(),
   name: text.trim().nullish(),
   field: text.nullish(),
+  /** In the `lineage` facet: DATASET or JOB. */
+  type: z.unknown().optional(),
   transformations: list(
-    z.object({ type: keyword.nullish(), subtype: keyword.nullish(), masking: z.boolean().nullish() }),
+    z.object({
+      type: keyword.nullish(),
+      subtype: keyword.nullish(),
+      masking: z.boolean().nullish(),
+      description: z.unknown().optional(),
+    }),
     MAX_COLUMNS,
   ),
 });
@@ -51,6 +59,45 @@ const columnLineage = z.object({
     )
     .nullish(),
   dataset: list(inputField, MAX_COLUMNS),
+});
+
+const lineage = z.object({
+  /** Absent is not the same as empty, which says that nothing feeds it. */
+  inputs: list(inputField, MAX_COLUMNS).optional(),
+  fields: fewKeys.pipe(z.record(text, z.object({ inputs: list(inputField, MAX_COLUMNS) }))).nullish(),
+});
+const lineageEntry = lineage.extend(inputField.pick({ namespace: true, name: true, type: true }).shape);
+
+const processName = z
+  .string()
+  .max(MAX_NAME_LENGTH)
+  .refine((name) => !isDatasetName(name) && !isContainer(name), 'not a process or consumer');
+
+/** What the standard cannot say of an exported event. docs/export.md describes it. */
+const restatement = z.object({
+  process: processName,
+  label: z.string().max(MAX_NAME_LENGTH).optional(),
+  reader: processName.optional(),
+  defines: z.boolean().optional(),
+  tables: list(identifier, MAX_DATASETS),
+});
+
+/** A producer may have a facet of its own by that name, which must not cost the event its other lineage. */
+const unlessForeign = <Facet extends z.ZodType>(facet: Facet): z.ZodType<z.infer<Facet> | null | undefined> =>
+  facet.nullish().catch(null);
+
+const job = identifier.extend({
+  facets: z
+    .preprocess(
+      (facets) => (facets instanceof Object && !Array.isArray(facets) ? facets : null),
+      z
+        .object({
+          lineage: unlessForeign(z.object({ entries: list(lineageEntry, MAX_DATASETS) })),
+          headwater_restatement: restatement.nullish(),
+        })
+        .nullable(),
+    )
+    .optional(),
 });
 
 const schemaField = z.object({
@@ -91,6 +138,7 @@ const dataset = identifier.extend({
         .object({ lifecycleStateChange: keyword.nullish(), previousIdentifier: identifier.nullish() })
         .nullish(),
       columnLineage: columnLineage.nullish(),
+      lineage: unlessForeign(lineage),
       dataQualityAssertions,
     })
     .nullish(),
@@ -100,7 +148,7 @@ export const wireEvent = z.object({
   eventType: keyword.pipe(z.enum(RUN_EVENT_TYPES)).nullish(),
   eventTime: timeText,
   run: z.object({ runId: name }).nullish(),
-  job: identifier.nullish(),
+  job: job.nullish(),
   inputs: list(dataset, MAX_DATASETS),
   outputs: list(dataset, MAX_DATASETS),
   dataset: dataset.nullish(),
@@ -109,4 +157,6 @@ export const wireEvent = z.object({
 export type WireEvent = z.infer<typeof wireEvent>;
 export type WireDataset = z.infer<typeof dataset>;
 export type WireColumnLineage = z.infer<typeof columnLineage>;
+export type WireLineage = z.infer<typeof lineage>;
+export type WireRestatement = z.infer<typeof restatement>;
 export type WireInputField = z.infer<typeof inputField>;

@@ -4,7 +4,7 @@ import path from 'node:path';
 import type { DuckDBConnection, DuckDBInstance } from '@duckdb/node-api';
 import { z } from 'zod';
 import { messageOf } from '@/lib/model/errors';
-import type { Parameters } from '@/lib/store/engine';
+import type { Parameters, WriteSession } from '@/lib/store/engine';
 import { statement, statements } from '@/lib/store/statements';
 import { translate } from './dialect';
 import {
@@ -20,6 +20,7 @@ import {
   type SelectedFile,
 } from './file-select';
 import { openInstance } from './instance';
+import { DuckDbSession } from './session';
 
 /** A file whose every value has been checked, ready to be staged. */
 export interface CheckedFile extends SelectedFile {
@@ -124,6 +125,11 @@ export class FileReader {
   stopAt(signal: AbortSignal | undefined): void {
     this.signal = signal;
     signal?.addEventListener('abort', this.interrupt);
+  }
+
+  /** For scratch tables, which spill to the scratch folder. */
+  session(): WriteSession {
+    return new DuckDbSession(this.connection, this.signal);
   }
 
   scratchFile(): string {

@@ -7,8 +7,12 @@ import {
   type DuckDBValue,
 } from '@duckdb/node-api';
 import type { Columns, ColumnType } from '@/lib/model/system-tables';
+import { pause } from '@/lib/model/turns';
 import type { Parameters, Row, StageSource, Statement, WriteSession } from '@/lib/store/engine';
 import { DUCKDB_TYPES, translate } from './dialect';
+
+/** A pause after each row would cost more than the row. */
+const ROWS_BETWEEN_PAUSES = 256;
 
 function plainValue(value: DuckDBValue): unknown {
   if (typeof value === 'bigint') return Number(value);
@@ -78,9 +82,11 @@ export class DuckDbSession implements WriteSession {
     const appender = await this.connection.createAppender(table);
     const fields = Object.entries(columns);
     try {
+      let appended = 0;
       for (const row of rows) {
         for (const [name, type] of fields) appendValue(appender, type, row[name]);
         appender.endRow();
+        if (++appended % ROWS_BETWEEN_PAUSES === 0) await pause();
       }
     } catch (error) {
       appender.clear();
