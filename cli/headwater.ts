@@ -6,7 +6,9 @@ import { addAccessCommands } from './access-commands';
 import { addBundleCommand } from './bundle-command';
 import { addAlertCommands } from './alert-commands';
 import { addCheckCommand } from './check-command';
+import { addDeclaredCommands } from './declared-commands';
 import { addDoctorCommand } from './doctor-command';
+import { addExportCommand } from './export-command';
 import { addHealthCommands } from './health-commands';
 import { addImpactCommand } from './impact-command';
 import { addQualityCommands } from './quality-commands';
@@ -21,6 +23,7 @@ import { addQuestionCommands } from './question-commands';
 import { addReplayCommands } from './replay-commands';
 import { addRetentionCommands } from './retention-commands';
 import { addServerCommands } from './server-commands';
+import { addStitchingCommands } from './stitching-commands';
 import { addWriteCommands } from './write-commands';
 
 function report(error: unknown): number {
@@ -45,8 +48,10 @@ const program = new Command('headwater')
 addCommonOptions(program);
 addServerCommands(program);
 addWriteCommands(program);
+addDeclaredCommands(program);
 addReplayCommands(program);
 addQuestionCommands(program);
+addExportCommand(program);
 addImpactCommand(program);
 addPiiCommand(program);
 addCheckCommand(program);
@@ -55,6 +60,7 @@ addChangesCommands(program);
 addCauseCommands(program);
 addDerivationCommand(program);
 addUnusedCommands(program);
+addStitchingCommands(program);
 addHealthCommands(program);
 addRetentionCommands(program);
 addAlertCommands(program);

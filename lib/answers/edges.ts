@@ -70,20 +70,26 @@ function concernsViewer({ lineage: { nodes }, moment }: Asking): (link: number) 
   };
 }
 
-/** Every edge that holds, by target and then source, a page at a time. */
-export async function* edges(viewed: VisibleLineage, input: EdgesInput): AsyncIterable<Edge[]> {
-  const question = await asking(viewed, input.at);
-  const { lineage, moment } = question;
-  const { rank } = lineage.nodes.inOrder();
+/** The links that hold and that concern the viewer; without `gone`, not those that lead only to or from what is gone. */
+export function listedLinks(question: Asking, gone: boolean): number[] {
+  const { moment } = question;
   const isDangling = (link: number): boolean =>
     moment.isDeadEnd(moment.source(link), 'up') ||
     // A read carries nothing further, so it keeps no gone dataset in view.
     moment.isDeadEnd(moment.links.isFlow(link) ? moment.target(link) : moment.source(link), 'down');
   const concerns = concernsViewer(question);
+  return moment.links.where(
+    (link) => moment.holds[link] === 1 && (gone || !isDangling(link)) && concerns(link),
+  );
+}
+
+/** Every edge that holds, by target and then source, a page at a time. */
+export async function* edges(viewed: VisibleLineage, input: EdgesInput): AsyncIterable<Edge[]> {
+  const question = await asking(viewed, input.at);
+  const { lineage, moment } = question;
+  const { rank } = lineage.nodes.inOrder();
   const byEnds = groupBy(
-    moment.links.where(
-      (link) => moment.holds[link] === 1 && (input.gone || !isDangling(link)) && concerns(link),
-    ),
+    listedLinks(question, input.gone),
     (link) => rank[moment.target(link)] * rank.length + rank[moment.source(link)],
   );
   const groups = [...byEnds].sort(([a], [b]) => a - b).map(([, links]) => links);

@@ -14,12 +14,14 @@ const routes = new Map(ROUTES.map((route) => [`${route.method} /api/v1/${route.n
 const OWN_LANES: Record<string, LaneName> = {
   lineage: 'pushes',
   import: 'jobs',
+  'import-preview': 'jobs',
   sync: 'jobs',
   'retry-unread': 'jobs',
   prune: 'jobs',
   compact: 'jobs',
   backup: 'jobs',
   edges: 'exports',
+  openlineage: 'exports',
   check: 'exports',
   metrics: 'pages',
 };

@@ -8,6 +8,7 @@ import { parseInput, QUESTIONS, type InputOf, type QuestionName } from '@/lib/an
 import { exportDerivation } from './derivation-export';
 import { EVIDENCE_EXPORTS } from './evidence-export';
 import { EXPORT_FORMATS, exportImpact, type ExportFormat } from './impact-export';
+import { OPENLINEAGE_EXPORT } from './openlineage-export';
 import { exportPii } from './pii-export';
 import { exportViolations } from './violations-export';
 
@@ -34,6 +35,7 @@ export const EXPORTS = {
   impact: exportOf('impact', streamImpact, exportImpact),
   derivation: exportOf('derivation', streamDerivation, exportDerivation),
   ...EVIDENCE_EXPORTS,
+  openlineage: OPENLINEAGE_EXPORT,
   pii: exportOf('pii', streamPii, exportPii),
   'pii-violations': exportOf('pii-violations', streamViolations, exportViolations),
 };

@@ -14,6 +14,7 @@ const STATUS: Record<ProblemCode, number> = {
   unknown_name: 404,
   too_slow: 408,
   ambiguous_name: 409,
+  conflict: 409,
   too_large: 413,
   too_many: 429,
   missing_grant: 502,
@@ -38,6 +39,7 @@ const JSON_HEADERS = { 'content-type': 'application/json', 'cache-control': 'no-
 
 const MEDIA_TYPES: Record<string, string> = {
   '.csv': 'text/csv; charset=utf-8',
+  '.json': 'application/json',
   '.sql': 'text/plain; charset=utf-8',
   '.md': 'text/markdown; charset=utf-8',
 };

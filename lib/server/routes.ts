@@ -2,17 +2,19 @@ import type { IncomingMessage } from 'node:http';
 import { z } from 'zod';
 import { CHECK } from '@/lib/answers/shapes/check';
 import { OPERATIONS, type OperationName } from '@/lib/answers/shapes/operations';
-import { EDGES, parseInput, QUESTIONS, type QuestionName } from '@/lib/answers/shapes/questions';
+import { importPreview } from '@/lib/answers/shapes/preview';
+import { EDGES, OPENLINEAGE, parseInput, QUESTIONS, type QuestionName } from '@/lib/answers/shapes/questions';
 import { messageOf, Problem } from '@/lib/model/errors';
 import type { Permission } from '@/lib/model/rights';
+import { pause } from '@/lib/model/turns';
 import { MAX_REFUSED_AT_ONCE, readEvent, type LineageEvent } from '@/lib/sources/openlineage/event';
-import { importReport } from '@/lib/sync/import-report';
+import { importReport } from '@/lib/model/import-report';
 import type { Desk } from './desk';
 import { type ExportName, EXPORTS, isExported } from './exports';
 import { importOptionsOf, importQuery, jsonOf, localImport, objectOf, syncQuery } from './requests';
 import { json, streamed, type Reply } from './responses';
 import { asCsv, asJsonArray, edgesTable, TABLES, tableOf } from './tabular';
-import { importUpload } from './upload';
+import { withUpload } from './upload';
 
 const MAX_EVENTS = 10_000;
 
@@ -58,7 +60,7 @@ function questionRoute(name: QuestionName): Route {
 }
 
 /** Whole, it is too large to hold, so it goes out as a stream. */
-function exportRoute(name: ExportName): Route {
+function exportRoute(name: ExportName & QuestionName): Route {
   const { formats: offered, isSealed } = EXPORTS[name];
   const formats = z.object({ format: z.enum(offered).default('json') });
   const files = { json: undefined, csv: `${name}.csv`, markdown: `${name}.md`, sql: `${name}.sql` };
@@ -90,6 +92,33 @@ function operationRoute(name: OperationName): Route {
   };
 }
 
+function importRoute(name: string, work: 'import' | 'preview', about: string, output: z.ZodType): Route {
+  return {
+    method: 'POST',
+    name,
+    about,
+    needs: 'declare',
+    query: importQuery,
+    body: { 'application/x-tar': null },
+    output,
+    async answer(desk, query, request) {
+      if (request.headers['content-type'] === 'application/x-tar') {
+        const { path, own, ...flags } = parseInput(importQuery, query);
+        const options = { ...importOptionsOf(flags), sender: own ? desk.viewer.name : undefined };
+        return json(
+          await withUpload<object>(request, path, ({ paths, under, shown }) =>
+            desk[work](paths, { ...options, under }, shown),
+          ),
+        );
+      }
+      if (desk.viewer.proof !== 'owner')
+        throw new Problem('forbidden', "Importing the server's own files takes the data folder's token.");
+      const { paths, ...options } = parseInput(localImport, await objectOf(request));
+      return json(await desk[work](paths, importOptionsOf(options)));
+    },
+  };
+}
+
 async function eventsOf(desk: Desk, body: unknown): Promise<LineageEvent[]> {
   const values: unknown[] = Array.isArray(body) ? body : [body];
   if (values.length > MAX_EVENTS)
@@ -98,6 +127,7 @@ async function eventsOf(desk: Desk, body: unknown): Promise<LineageEvent[]> {
   const refused: unknown[] = [];
   let first: Problem | undefined;
   for (const [index, value] of values.entries()) {
+    await pause();
     try {
       events.push(readEvent(value));
     } catch (error) {
@@ -134,6 +164,18 @@ export const ROUTES: Route[] = [
   },
   {
     method: 'GET',
+    name: 'openlineage',
+    about: OPENLINEAGE.about,
+    needs: 'read',
+    query: z.object({ ...OPENLINEAGE.input.shape, format: z.literal('json').optional() }),
+    output: OPENLINEAGE.output,
+    answer(desk, { format, ...query }) {
+      isCsv(format, false);
+      return streamed(desk.export('openlineage', query, 'json'), format ? 'openlineage.json' : undefined);
+    },
+  },
+  {
+    method: 'GET',
     name: 'metrics',
     about: 'Metrics in the text format of Prometheus; also at /metrics',
     needs: 'monitor',
@@ -165,25 +207,8 @@ export const ROUTES: Route[] = [
       return json({ accepted: events.length });
     },
   },
-  {
-    method: 'POST',
-    name: 'import',
-    about: 'Imports the files of a tar archive',
-    needs: 'declare',
-    query: importQuery,
-    body: { 'application/x-tar': null },
-    output: importReport,
-    async answer(desk, query, request) {
-      if (request.headers['content-type'] === 'application/x-tar') {
-        const { path, ...options } = parseInput(importQuery, query);
-        return json(await importUpload(desk, request, path, importOptionsOf(options)));
-      }
-      if (desk.viewer.proof !== 'owner')
-        throw new Problem('forbidden', "Importing the server's own files takes the data folder's token.");
-      const { paths, ...options } = parseInput(localImport, await objectOf(request));
-      return json(await desk.import(paths, importOptionsOf(options)));
-    },
-  },
+  importRoute('import', 'import', 'Imports the files of a tar archive', importReport),
+  importRoute('import-preview', 'preview', 'What importing them would give; stores nothing', importPreview),
   {
     method: 'POST',
     name: 'sync',

@@ -8,7 +8,8 @@ import {
   processInput,
   processOutput,
 } from './details';
-import { edge, edgesInput } from './edges';
+import { DECLARED_QUESTIONS } from './declared';
+import { edge, edgesInput, openLineageInput } from './edges';
 import { HEALTH_QUESTIONS } from './health';
 import { impactInput, impactOutput } from './impact';
 import { overviewInput, overviewOutput } from './overview';
@@ -24,6 +25,7 @@ import { DERIVATION_QUESTIONS } from './derivation';
 import { UNUSED_QUESTIONS } from './unused';
 import { searchInput, searchOutput } from './search';
 import { STEWARD_QUESTIONS } from './stewards';
+import { STITCHING_QUESTIONS } from './stitching';
 import { traceInput, traceOutput } from './trace';
 import { treeInput, treeOutput } from './tree';
 
@@ -65,10 +67,18 @@ export const QUESTIONS = {
   ...CHANGES_QUESTIONS,
   ...QUALITY_QUESTIONS,
   ...HEALTH_QUESTIONS,
+  ...DECLARED_QUESTIONS,
+  ...STITCHING_QUESTIONS,
 };
 
 /** Apart from the others, since its answer is too large to hold and comes as a stream. */
 export const EDGES = { about: 'Every edge that holds at a time', input: edgesInput, output: z.array(edge) };
+
+export const OPENLINEAGE = {
+  about: 'Every edge that holds at a time, or those around a name, as OpenLineage events',
+  input: openLineageInput,
+  output: z.array(z.looseObject({ eventTime: z.string() }).describe('An OpenLineage run event')),
+};
 
 export type QuestionName = keyof typeof QUESTIONS;
 export type InputOf<Name extends QuestionName> = z.output<(typeof QUESTIONS)[Name]['input']>;
