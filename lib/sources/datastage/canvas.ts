@@ -26,7 +26,7 @@ export const PROPAGATION =
 
 const MAX_NESTING = 32;
 /** Against containers that each use the next twice. */
-const COST_OF_A_STAGE = 50;
+const COST_OF_A_STAGE = 200;
 
 export interface Job {
   project: string;
@@ -43,19 +43,11 @@ interface Boundary {
   view?: Stage;
 }
 
-/** Links meet at a container's edge where one names the other, or has its name, or there is no other. */
-function counterpart(link: Link, outer: Link[], inner: Link[]): Link | undefined {
-  const pairs = outer.flatMap((each) => {
-    const named = [each.atSource, each.atTarget].flatMap((pin) =>
-      [...pin].filter(([key]) => /link|map/.test(key)),
-    );
-    const other =
-      inner.find(({ name }) => named.some(([, value]) => value === name)) ??
-      inner.find(({ name }) => sameName(name, each.name)) ??
-      (outer.length === 1 && inner.length === 1 ? inner[0] : undefined);
-    return other ? [[each, other]] : [];
-  });
-  return pairs.find((pair) => pair.includes(link))?.find((each) => each !== link);
+/** The link inside a container that a link to or from its stage goes on as. */
+function inner(link: Link, { stage, view }: Boundary): Link | undefined {
+  const enters = link.to === stage;
+  const name = settingOf(enters ? link.atTarget : link.atSource, 'partnerlink') ?? link.name;
+  return (enters ? view?.outputs : view?.inputs)?.find((each) => sameName(each.name, name));
 }
 
 export class Canvas {
@@ -104,9 +96,7 @@ export class Canvas {
   private async *writtenWithin(stage: Stage): AsyncGenerator<Written> {
     const boundary = this.boundaryOf(stage);
     if (boundary && boundary.inside !== this) yield* boundary.inside.written();
-    const lost = stage.inputs.filter(
-      (link) => !counterpart(link, stage.inputs, boundary?.view?.outputs ?? []),
-    );
+    const lost = stage.inputs.filter((link) => !boundary || !inner(link, boundary));
     for (const link of lost) yield unknownTarget(await this.rowsOn(link), this.impassable(stage, link));
     if (!boundary && stage.inputs.length === 0) yield { rows: this.nothing(this.impassable(stage)) };
   }
@@ -211,9 +201,13 @@ export class Canvas {
   }
 
   private async readFrom(stage: Stage, link: Link): Promise<Rows> {
-    const transfer = await this.transfer(stage, link, link.atSource);
+    // The reject link of a source has no settings of its own.
+    const main = link.role === 'reject' ? stage.outputs.find(({ role }) => role !== 'reject') : link;
+    const transfer = await this.transfer(stage, link, (main ?? link).atSource);
     if (!transfer) return this.nothing(this.damaged(stage), link);
-    const isRefusal = link.role === 'reject' || transfer.endpoint.written('context') === '2';
+    // All that leaves a parallel target is rows that it refused.
+    const isRefusal =
+      link.role === 'reject' || (stage.type.endsWith('PX') && transfer.endpoint.written('context') === '2');
     if (isRefusal && stage.inputs.length > 0) {
       const place = Number(settingOf(link.atSource, 'rejectfromlink'));
       return this.carried(link, await this.rowsOn(stage.inputs[place] ?? stage.inputs[0]), false);
@@ -229,10 +223,9 @@ export class Canvas {
   private async crossing(stage: Stage, link: Link): Promise<Rows> {
     const isEntry = stage.type === VIEW;
     const boundary = isEntry ? this.boundaryAround(stage) : this.boundaryOf(stage);
-    const { inputs = [], outputs = [] } = boundary?.view ?? {};
     const other = isEntry
-      ? counterpart(link, boundary?.stage.inputs ?? [], outputs)
-      : counterpart(link, stage.outputs, inputs);
+      ? boundary?.stage.inputs.find((each) => inner(each, boundary) === link)
+      : boundary && inner(link, boundary);
     if (!boundary || !other) {
       // All that enters may decide what leaves, but no column can be followed.
       const parents: Rows[] = [];

@@ -1,5 +1,6 @@
 /** From a stage's connection to our names for its tables. Only parts that are known to be no secret are taken. */
 import { MAX_NAME_LENGTH, nodeSpelling, outsideTableName } from '@/lib/model/names';
+import { serverAddress, storageName } from '@/lib/sources/addresses';
 import type { Dialect } from '@/lib/sources/sql/foreign';
 import { scrubbed, withoutLogin } from './secrets';
 
@@ -35,11 +36,6 @@ const DRIVERS = new Map([
   ['mariadb', 'mysql'],
   ['hive2', 'hive'],
 ]);
-const PORTS = new Map([
-  ['mssql', ':1433'],
-  ['postgres', ':5432'],
-  ['mysql', ':3306'],
-]);
 /** Their tables are in the user's own schema unless a name says otherwise. */
 const OWN_SCHEMA = new Set(['oracle', 'db2']);
 const JDBC = /^jdbc:(?:ibm:|datadirect:|jtds:)?(\w+):(?:thin:|oci8?:)?(.*)$/is;
@@ -51,6 +47,11 @@ const firstWord = (text: string): string => /^[\p{L}\p{N}_.#$ -]*/u.exec(text)?.
 
 function optionIn(text: string, name: string): string | undefined {
   return new RegExp(String.raw`[;?&(:]\s*(?:${name})\s*=\s*([\w.#$-]+)`, 'i').exec(text)?.[1];
+}
+
+/** A parameter keeps its spelling. */
+function addressOf(system: string, server: string): string {
+  return server === '' || server.includes('#') ? server : serverAddress(system, server);
 }
 
 function database(system: string, address = '', more: Partial<Database> = {}): Database {
@@ -68,7 +69,7 @@ function oracleAt(written: string): Database {
 }
 
 function snowflakeAt(host = '', name?: string, schema?: string): Database {
-  return database('snowflake', firstWord(host).replace(/\.snowflakecomputing\.com$/i, ''), {
+  return database('snowflake', addressOf('snowflake', firstWord(host)), {
     database: name,
     schema,
   });
@@ -79,7 +80,7 @@ function jdbcAt(url: string): Database {
   if (!driver) return database('jdbc', /^#[\w.$]+#/.exec(url)?.[0]);
   const system = DRIVERS.get(driver.toLowerCase()) ?? driver.toLowerCase();
   if (system === 'oracle') return oracleAt(rest);
-  const [, host = '', port = PORTS.get(system) ?? '', path] = SERVER.exec(withoutLogin(rest)) ?? [];
+  const [, host = '', port = '', path] = SERVER.exec(withoutLogin(rest)) ?? [];
   const [name, schema] = [optionIn(rest, 'database(?:Name)?|db'), optionIn(rest, '(?:current|Conn)?Schema')];
   if (system === 'snowflake') return snowflakeAt(host, name, schema);
   if (system === 'databricks' || DATABRICKS_HOST.test(host))
@@ -87,7 +88,7 @@ function jdbcAt(url: string): Database {
       database: optionIn(rest, '(?:Conn)?Catalog'),
       schema: schema ?? path,
     });
-  return database(system, host + port, { database: name ?? (path || undefined), schema });
+  return database(system, addressOf(system, host + port), { database: name ?? (path || undefined), schema });
 }
 
 function connectionOf(type: string, setting: Setting): Database | undefined {
@@ -146,13 +147,18 @@ function whole(name: string): string | undefined {
 export function fileAt(project: string, path: string): string | undefined {
   const [, scheme, rest] =
     /^(?:(s3[an]?|abfss?|wasbs?|adl|gs|hdfs|file):\/\/)?(.*)$/is.exec(path.trim()) ?? [];
+  // One job writes `#Folder#name` where the next reads `#Folder#/name`.
   const steps = rest
+    .replace(/^#[\w.$]+#(?=[\p{L}#])/u, '$&/')
     .replace(/\?[\w.-]+=.*/s, '')
     .split(/[\\/]/)
     .filter((step) => step !== '' && step !== '.');
   if (steps.length === 0) return undefined;
-  if (scheme && !/^[\\/]/.test(rest))
-    return whole(nodeSpelling(`${scheme}://${steps.join('/').replace(/^[^/@:]*:.*@/s, '')}`));
+  if (scheme && !/^[\\/]/.test(rest)) {
+    // A parameter is no fragment of the URI.
+    const uri = `${scheme}://${steps.join('/')}`.replaceAll('#', '%23');
+    return whole(storageName(uri).replaceAll('%23', '#'));
+  }
   const isRooted = /^(?:[\\/#]|[a-z]:)/i.test(rest);
   return whole(
     nodeSpelling(
@@ -172,8 +178,7 @@ export function uriOf(type: string, setting: Setting): string | undefined {
   if (/^Azure.*(?:Storage|Lake)/i.test(type)) {
     const container = setting('container', 'containersource', 'containertarget', 'filesystem');
     const account = firstWord(setting('storageaccountname', 'accountname') ?? '');
-    const [scheme, service] = /lake/i.test(type) ? ['abfss', 'dfs'] : ['wasbs', 'blob'];
-    return under(container && account && `${scheme}://${container}@${account}.${service}.core.windows.net`);
+    return under(container && account && `abfss://${container}@${account}.dfs.core.windows.net`);
   }
   if (!/^Kafka/i.test(type)) return undefined;
   const [, host = 'default', port = ''] =

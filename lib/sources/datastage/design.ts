@@ -66,6 +66,8 @@ export interface Design {
 export const VIEW = 'CContainerView';
 export const CONTAINER = 'CContainerStage';
 
+/** They do something even without a link. */
+const RUNNERS = new Set<string | undefined>([CONTAINER, 'CJSJobActivity']);
 const ROLES = new Map<string | undefined, Link['role']>([
   ['2', 'reference'],
   ['3', 'reject'],
@@ -157,7 +159,7 @@ function stagesOf(records: DsRecord[]): Stage[] {
     const lists = ['InputPins', 'OutputPins'].map(
       (list) => owner.fields.get(list)?.split('|').filter(Boolean) ?? [],
     );
-    if (lists.flat().length === 0 && owner.fields.get('OLEType') !== CONTAINER) continue;
+    if (lists.flat().length === 0 && !RUNNERS.has(owner.fields.get('OLEType'))) continue;
     const stage = stageOf(owner);
     stages.push(stage);
     lists.forEach((ids, side) => {

@@ -12,6 +12,9 @@ import { Parameters } from './parameters';
 import type { Asset } from './records';
 import { derivationOfRows, Origins } from './rows';
 
+/** In the budget's characters: enough for a job of some hundred stages. */
+const SHARE_OF_A_RUN = 10_000;
+
 export type JobReading = Pick<Reading, 'facts' | 'unread'>;
 
 async function flowsOfJob(
@@ -31,6 +34,7 @@ async function flowsOfJob(
   const unwritten = new Map<string, Flow['kind']>();
   const fed = new Set<string>();
   for (const given of runs.slice(0, MAX_RUNS)) {
+    job.origins.budget.grant(SHARE_OF_A_RUN);
     const canvas = new Canvas(job, design, new Parameters(design, library.surroundingsOf(project), given));
     for await (const { dataset, rows } of canvas.written()) {
       const derivation = derivationOfRows(rows);

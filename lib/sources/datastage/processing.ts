@@ -12,7 +12,7 @@ import { isOneName } from './expressions';
 import type { Inputs } from './inputs';
 import { valuesOf } from './records';
 import { Rows } from './rows';
-import { ruleFor, steerByKeys, type Rule } from './stage-rules';
+import { isOtherwise, ruleFor, steerByKeys, type Rule } from './stage-rules';
 
 const COUNT = /^(?:(?:Non)?Missing(?:Values?)?)?Count\s*\(/i;
 const NAME_LIST = /^[\w.$#\s,]+$/;
@@ -61,22 +61,22 @@ function derived(inputs: Inputs, name: string, expression: string, rule: Rule, i
   return passes ? read[0].value : inputs.made(name, expression, read);
 }
 
-/** A Merge has a reject link for each update link, in their order. Others reject rows of their stream. */
-function rejectedBy({ stage, rows }: Inputs, link: Link): Rows {
-  const streams = [...rows].flatMap(([{ role }, each]) => (role === 'reference' ? [] : each));
+/** A reject link has the columns of its input, whatever derivations an earlier design left on it. */
+function rejected(inputs: Inputs, link: Link, rule: Rule): Rows {
+  const { stage, shared } = inputs;
+  const streams = [...inputs.rows].flatMap(([{ role }, each]) => (role === 'reference' ? [] : each));
+  // A Merge has one for each update link, in their order.
   const place =
     stage.type === 'PxMerge' ? stage.outputs.filter(({ role }) => role === 'reject').indexOf(link) + 1 : 0;
-  return streams[place] ?? [...rows.values()][0];
+  const rows = new Rows(shared.origins, [shared]);
+  for (const { name, value } of streams[place]?.columns.values() ?? []) rows.set(name, value);
+  rule.steer?.(inputs, link, rows);
+  return rows;
 }
 
 /** Without a derivation, a column is the input's of its name. */
-function unmapped(inputs: Inputs, link: Link, { name }: Column, rule: Rule | undefined, into: Rows): Value {
-  const found =
-    link.role === 'reject'
-      ? [rejectedBy(inputs, link).get(name) ?? []].flat()
-      : rule
-        ? inputs.everywhere(name)
-        : [];
+function unmapped(inputs: Inputs, { name }: Column, rule: Rule | undefined, into: Rows): Value {
+  const found = rule ? inputs.everywhere(name) : [];
   const isKey = valuesOf(inputs.stage.settings.get('key')).some((key) => sameName(key, name));
   const values = rule?.unites ? found : found.length === 1 || isKey ? found.slice(0, 1) : [];
   if (rule && values.length === 0)
@@ -86,11 +86,10 @@ function unmapped(inputs: Inputs, link: Link, { name }: Column, rule: Rule | und
 
 export function outputOf(inputs: Inputs, link: Link): Rows {
   const rule = ruleFor(inputs.stage.type);
+  if (rule && link.role === 'reject' && !isOtherwise(link)) return rejected(inputs, link, rule);
   const rows = new Rows(inputs.shared.origins, [inputs.shared]);
   const [first] = inputs.rows.values();
   const make = rule?.maker?.(inputs, rows);
-  if (link.role === 'reject' && link.columns.length === 0)
-    for (const { name, value } of rejectedBy(inputs, link).columns.values()) rows.set(name, value);
   for (const column of link.columns) {
     const { name, sources } = column;
     const expression = column.expression ?? (rule?.unites ? '' : sources.join(', '));
@@ -99,7 +98,7 @@ export function outputOf(inputs: Inputs, link: Link): Rows {
       make?.(column) ??
         (expression
           ? derived(inputs, name, expression, rule ?? {}, rows)
-          : unmapped(inputs, link, column, rule, rows)),
+          : unmapped(inputs, column, rule, rows)),
     );
   }
   if (link.propagates && rule && !rule.maker && !rule.unites) rows.propagated = first;

@@ -1,5 +1,6 @@
 /** What a link carries, as values of the graph that SQL's lineage uses too, and the derivation that a target gets. */
 import type { Derivation } from '@/lib/model/derivation';
+import { USES } from '@/lib/model/kinds';
 import { foldCase, nodeKey } from '@/lib/model/names';
 import { asUses, columnsBehind, sourcesOf, stepsOf } from '@/lib/sql-lineage/derive/trace';
 import {
@@ -21,7 +22,6 @@ import {
 } from '@/lib/sql-lineage/derive/value';
 import type { ColumnName, Use } from '@/lib/sql-lineage/lineage';
 import { Budget } from '@/lib/sql-lineage/resolve/budget';
-import { groupBy } from '@/lib/model/multimap';
 import { scrubbed, shownCode } from './secrets';
 
 const EFFECTS = {
@@ -32,8 +32,14 @@ const EFFECTS = {
   masked: MASKED,
 };
 
+/** The word at which SQL cannot be read may be a password. */
+const FOUND = / but found .*/s;
+
 /** In a statement's derivation, the dataset whose columns are those of a link. */
 export const LINK_DATASET = 'datastage://link/input';
+
+/** The columns of this dataset are sentences. */
+const UNKNOWN = 'datastage://unknown';
 
 /** Of one job. The graph tells columns apart by identity, so each is made once. */
 export class Origins {
@@ -45,6 +51,11 @@ export class Origins {
     const value = this.values.get(key) ?? originValue({ dataset, column });
     this.values.set(key, value);
     return value;
+  }
+
+  /** A value that is a gap only for the targets that it reaches. */
+  unknown(gap: string): Value {
+    return this.of(UNKNOWN, gap);
   }
 }
 
@@ -126,13 +137,18 @@ export function rowsOfSql(origins: Origins, sql: Derivation, stage: string, inpu
   for (const each of [...(sql.idle ?? []), ...sql.columns.flatMap(({ sources }) => sources)])
     rows.named.push(valueOf(each));
   for (const dataset of sql.reads) if (dataset !== LINK_DATASET) rows.reads.push(dataset);
-  for (const gap of sql.gaps) rows.gaps.push(`Stage ${stage}: ${scrubbed(gap)}`);
+  for (const gap of sql.gaps) rows.gaps.push(`Stage ${stage}: ${scrubbed(gap.replace(FOUND, '.'))}`);
   return rows;
 }
 
 export function derivationOfRows(rows: Rows): Derivation {
   const { budget } = rows.origins;
   const all = rows.ancestry();
+  const gaps = new Set(all.flatMap((each) => each.gaps));
+  const known = <Column extends ColumnName>(list: Column[]): Column[] => {
+    for (const { dataset, column } of list) if (dataset === UNKNOWN) gaps.add(column);
+    return list.filter(({ dataset }) => dataset !== UNKNOWN);
+  };
   const own = [...rows.columns.values()];
   const { steps, last } = stepsOf(
     own.map(({ value }) => value),
@@ -142,30 +158,21 @@ export function derivationOfRows(rows: Rows): Derivation {
     const { sources, uses } = sourcesOf(value, budget);
     return {
       name,
-      sources: sources.map(({ counted, ...source }) =>
+      sources: known(sources).map(({ counted, ...source }) =>
         counted ? { ...source, transform: 'counted' as const } : source,
       ),
-      uses,
+      uses: known(uses),
       steps: last[place],
     };
   });
-  const byUse = groupBy(
-    all.flatMap((each) => each.uses),
-    ({ use }) => use,
-  );
-  const uses = [...byUse].flatMap(([use, list]) =>
-    asUses(
-      columnsBehind(
-        list.flatMap(({ inputs }) => inputs),
-        budget,
-      ),
-      use,
-    ),
-  );
+  const uses = USES.flatMap((use) => {
+    const inputs = all.flatMap((each) => each.uses).flatMap((each) => (each.use === use ? each.inputs : []));
+    return asUses(known(columnsBehind(inputs, budget)), use);
+  });
   const keyOf = ({ dataset, column }: ColumnName): string => `${dataset}\0${column}`;
   const active = new Set([...uses, ...columns.flatMap((each) => [...each.sources, ...each.uses])].map(keyOf));
   const idle = columnsBehind(inputsOf(all.flatMap(({ named }) => named)), budget).filter(
-    (each) => !active.has(keyOf(each)),
+    (each) => each.dataset !== UNKNOWN && !active.has(keyOf(each)),
   );
   return {
     columns,
@@ -174,11 +181,11 @@ export function derivationOfRows(rows: Rows): Derivation {
       within,
       expression,
       steps,
-      columns,
+      columns: known(columns),
     })),
     uses,
     ...(idle.length > 0 && { idle }),
     reads: [...new Set(all.flatMap(({ reads }) => reads))],
-    gaps: [...new Set(all.flatMap(({ gaps }) => gaps))],
+    gaps: [...gaps],
   };
 }

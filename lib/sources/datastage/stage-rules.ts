@@ -11,7 +11,7 @@ import {
 } from '@/lib/sql-lineage/derive/value';
 import type { Use } from '@/lib/sql-lineage/lineage';
 import type { Column, Link } from './design';
-import { mentionsIn } from './expressions';
+import { isOneName, mentionsIn } from './expressions';
 import type { Inputs } from './inputs';
 import { listOf, valuesOf } from './records';
 import type { Rows } from './rows';
@@ -43,11 +43,15 @@ export function steerByKeys(inputs: Inputs, keys: Rule['keys'] = {}): void {
     for (const key of keysOf(inputs, setting)) inputs.use(use, inputsOf(inputs.required(key, inputs.shared)));
 }
 
-/** An output that takes the rest, or that stops at a row's first match, depends on the others' conditions. */
+/** Of a Transformer: it takes the rows that the outputs before it do not. */
+export function isOtherwise({ atSource }: Link): boolean {
+  return atSource.get('reject') === '1';
+}
+
 function constraints(inputs: Inputs, link: Link, into: Rows): void {
   const { outputs, settings, variables } = inputs.stage;
-  const takesRest = link.atSource.get('reject') === '1';
-  const conditions = (takesRest ? outputs.slice(0, outputs.indexOf(link) + 1) : [link]).flatMap(
+
+  const conditions = (isOtherwise(link) ? outputs.slice(0, outputs.indexOf(link) + 1) : [link]).flatMap(
     ({ atSource }) => atSource.get('constraint') ?? [],
   );
   const loop =
@@ -56,6 +60,7 @@ function constraints(inputs: Inputs, link: Link, into: Rows): void {
     inputs.use('filter', inputs.read(condition, into), into);
 }
 
+/** The rejects, and an output of a stage that stops at a row's first match, depend on other outputs' clauses. */
 function whereClauses(inputs: Inputs, link: Link, into: Rows): void {
   const { settings, outputs } = inputs.stage;
   const place = outputs.filter(({ role }) => role !== 'reject').indexOf(link);
@@ -145,13 +150,15 @@ const pivoted = defined((inputs, into) =>
 const modified: Rule['maker'] = (inputs, into) => {
   const values = new Map<string, Value>();
   let isKnown = !inputs.stage.settings.has('specfile');
-  for (const spec of valuesOf(inputs.stage.settings.get('modifyspec')).flatMap((each) => each.split(';'))) {
-    const [, name, source] = ASSIGNMENT.exec(spec.trim()) ?? [];
-    if (!name) {
+  for (const spec of valuesOf(inputs.stage.settings.get('modifyspec')).flatMap((each) =>
+    each.replace(/\[[^[\]]*\]/g, '').split(';'),
+  )) {
+    const [, name, source = ''] = ASSIGNMENT.exec(spec.trim()) ?? [];
+    const argument = /\(\s*([\w.$]+)[^()]*\)$/.exec(source)?.[1];
+    if (!argument && !isOneName(source)) {
       isKnown &&= IGNORED_SPEC.test(spec.trim());
       continue;
     }
-    const argument = /\(\s*([\w.$#]+)[^()]*\)$/.exec(source)?.[1];
     const read = inputsOf(inputs.required(argument ?? source, into), argument ? TRANSFORMED : COPIED);
     values.set(foldCase(name), inputs.made(name, source, read));
   }

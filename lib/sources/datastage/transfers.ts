@@ -92,9 +92,8 @@ async function queried(transfer: Transfer, database: Database, query: string, in
   const rows = new Rows(origins, [result]);
   wanted.forEach((name, place) => {
     const value = byPosition ? ordered[place].value : result.get(name);
-    if (!value && derivation.gaps.length === 0)
-      rows.gaps.push(`The query of stage ${title} gives no column ${name}.`);
-    rows.set(name, value ?? derivedValue(labelOf(name, title, name), []));
+    const gap = result.gaps.at(0) ?? `The query of stage ${title} gives no column ${name}.`;
+    rows.set(name, value ?? origins.unknown(gap));
   });
   if (link.propagates) rows.propagated = result;
   return rows;

@@ -14,6 +14,7 @@ import {
   type Fields,
 } from './records';
 
+const MAX_DEPTH = 32;
 const SECTIONS = new Set(['Job', 'SharedContainer', 'ParameterSets']);
 
 function assetsOf(section: string, fields: Fields, project: string, records: DsRecord[]): Asset[] {
@@ -34,6 +35,7 @@ export async function* assetsInXml(text: AsyncIterable<string>): AsyncGenerator<
   parser.on('opentag', ({ name, attributes }) => {
     value = '';
     if (++depth === 2) records = SECTIONS.has(name) ? [] : undefined;
+    if (depth > MAX_DEPTH) throw new Problem('too_large', `its XML nests over ${MAX_DEPTH} deep.`);
     if (name === 'Header') project = attributes.ToolInstanceID ?? '';
     if (name === 'Collection') collection = attributes.Name;
     if (name === 'Record') {
