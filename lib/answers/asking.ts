@@ -14,6 +14,9 @@ export interface Asking {
   isNow: boolean;
 }
 
+/** As much of a question as a reading of the store takes, so that a version can be read before it shows. */
+export type AskingStore = Omit<Asking, 'moment'> & { moment: Pick<Moment, 'version'> };
+
 /** For a time that an answer looks back to, which may lie before the horizon. */
 export async function askingAt(lineage: VisibleLineage, at: Instant): Promise<Asking> {
   return { lineage: await lineage.asOf(at), at, isNow: false, moment: await lineage.momentAt(at) };

@@ -20,10 +20,16 @@ const LISTED = 8;
 const known = new WeakMap<Moment, WeakMap<VisibleNodes, Omit<Overview, keyof Stamp>>>();
 
 function busiest(nodes: VisibleNodes, moment: Moment, datasets: number[]): Overview['busiest'] {
+  const metIn = new Int32Array(moment.canonical.length);
+  let round = 0;
   function neighbours(dataset: number, direction: Direction): number {
-    const found = new Set([dataset]);
-    moment.datasetGraph(direction).adjacency.forEach(dataset, moment.holds, (next) => found.add(next));
-    return found.size - 1;
+    let count = 0;
+    metIn[dataset] = ++round;
+    moment.datasetGraph(direction).adjacency.forEach(dataset, moment.holds, (next) => {
+      if (metIn[next] !== round) count++;
+      metIn[next] = round;
+    });
+    return count;
   }
   return datasets
     .map((id) => ({ id, sources: neighbours(id, 'up'), dependants: neighbours(id, 'down') }))

@@ -1,12 +1,12 @@
 import { z } from 'zod';
 import { queryAll, type Reader } from '@/lib/store/query';
 import { statement } from '@/lib/store/statements';
-import type { Asking } from './asking';
+import type { AskingStore } from './asking';
 
 const ownerRow = z.object({ owner: z.string(), nodes: z.string() });
 
 /** Says who owned any node at the time asked about. A hidden node has no owner, and a hidden alias lends none. */
-export async function ownersOf(question: Asking): Promise<(node: number) => string | null> {
+export async function ownersOf(question: AskingStore): Promise<(node: number) => string | null> {
   const { lineage, moment, at } = question;
   const { nodes } = lineage;
   async function read(store: Reader): Promise<Map<number, string>> {

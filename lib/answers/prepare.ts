@@ -6,7 +6,14 @@ import { columnUsesOf } from './cause/column-uses';
 import { changeLogOf } from './changes/change-log';
 import { ownersOf } from './owners';
 import { judging } from './quality/judging';
-import { recentUseOf } from './recent-use';
+import { qualityFactsOf } from './quality/troubles';
+import { recentReadsOf } from './recent-use';
+
+/** Reads what most answers about the present share, of a version that does not show yet. */
+export function readAhead(lineage: VisibleLineage, version: number): Promise<unknown> {
+  const question = { lineage, moment: { version }, at: Date.now(), isNow: true };
+  return Promise.allSettled([qualityFactsOf(question), ownersOf(question), recentReadsOf(question)]);
+}
 
 /** Works out what most answers about the present share, so that the first reader of a new version need not. */
 export async function prepare(lineage: VisibleLineage): Promise<void> {
@@ -17,7 +24,7 @@ export async function prepare(lineage: VisibleLineage): Promise<void> {
     () => moment.datasetGraph('up'),
     () => changeLogOf(question),
     () => linksInto(moment),
-    () => Promise.all([ownersOf(question), recentUseOf(question), columnUsesOf(question)]),
+    () => columnUsesOf(question),
   ];
   async function inTurn(): Promise<void> {
     for (const step of steps) await setImmediate().then(async () => step());

@@ -19,16 +19,16 @@ export function goneAt(nodes: Nodes, timeline: Timeline, at: Instant): Uint8Arra
     );
 
   const lastListing = new Map([...timeline.lifecycle.keys()].map((node) => [node, latest(node, 'listed')]));
-  const listed = new Set<number>();
+  const listed = new Uint8Array(nodes.size);
   const { links, spans } = timeline;
   for (let span = 0; span < spans.length; span++) {
     if (links.kind(spans.link[span]) !== 'listed') continue;
     const time = lastListing.get(spans.scope[span]) ?? NEVER;
-    if (spans.from[span] <= time && time < spans.to[span]) listed.add(links.source[spans.link[span]]);
+    if (spans.from[span] <= time && time < spans.to[span]) listed[links.source[spans.link[span]]] = 1;
   }
 
   function missedAt(table: number): Instant {
-    if (listed.has(table) || !isCatalogName(nodes.key(table))) return NEVER;
+    if (listed[table] || !isCatalogName(nodes.key(table))) return NEVER;
     return lastListing.get(nodes.beside(table, catalogNodeOf(nodes.key(table))) ?? -1) ?? NEVER;
   }
 
@@ -37,7 +37,7 @@ export function goneAt(nodes: Nodes, timeline: Timeline, at: Instant): Uint8Arra
     for (const member of nodes.members(dataset)) {
       if (nodes.part(member) !== 'whole') continue;
       // A table renamed and renamed back is listed under a name that is not the canonical one.
-      if (member !== dataset && listed.has(member)) return false;
+      if (member !== dataset && listed[member]) return false;
       // An old name's drop says nothing of the table; a drop reported by its location does.
       const since = member === dataset || isPath(nodes.key(member)) ? latest(member, 'dropped') : NEVER;
       if (since > absence.since) absence = { node: member, since };
@@ -50,7 +50,7 @@ export function goneAt(nodes: Nodes, timeline: Timeline, at: Instant): Uint8Arra
 
   // Most datasets are listed, and nothing else has happened to them.
   const isPlainlyThere = (id: number): boolean =>
-    listed.has(id) && !timeline.lifecycle.has(id) && nodes.members(id).length === 1;
+    listed[id] === 1 && !timeline.lifecycle.has(id) && nodes.members(id).length === 1;
   for (let id = 0; id < nodes.size; id++) {
     if (nodes.canonical[id] !== id || nodes.role(id) !== 'dataset') continue;
     if (isPlainlyThere(id) || !isGone(id)) continue;

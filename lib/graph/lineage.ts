@@ -5,7 +5,7 @@ import { DAY, type Instant } from '@/lib/model/time';
 import { sourceStatuses, type SourceStatus } from '@/lib/store/source-status';
 import { EMPTY_HEAD, type Head, type Store } from '@/lib/store/store';
 import type { Adjacency } from './adjacency';
-import { readChanges } from './changes';
+import { readChanges, type Changes } from './changes';
 import type { Around } from './column-graphs';
 import { ColumnTwins } from './column-twins';
 import { Columns } from './columns';
@@ -99,8 +99,11 @@ export class Lineage {
     return false;
   }
 
-  /** Takes in the batches committed since the last time. */
-  refresh(): Promise<void> {
+  /**
+   * Takes in the batches committed since the last time. Readers have the old version until `readAhead` has
+   * settled, and then wait for whatever is still to be read of the new one.
+   */
+  refresh(readAhead?: (version: number) => Promise<unknown>): Promise<void> {
     return this.updates.add(async () => {
       const [head, sources] = await Promise.all([this.store.head(), sourceStatuses(this.store.engine)]);
       this.sources = sources;
@@ -109,6 +112,8 @@ export class Lineage {
           since: this.head.version,
           version: head.version,
         });
+        // What fails here is read again, by someone who can report it.
+        await Promise.allSettled([readAhead?.(head.version), this.indexAhead(changes, head.version)]);
         if (this.head.version > 0 && this.head.version < head.oldest_version) {
           changes.spans = (await readChanges(this.store.engine, { since: 0, version: head.version })).spans;
           this.timeline.forgetSpans();
@@ -124,6 +129,12 @@ export class Lineage {
       this.head = head;
       await this.catchUp();
     });
+  }
+
+  private async indexAhead(changes: Changes, version: number): Promise<void> {
+    const grown = changes['datasets-with-new-columns'];
+    const size = grown.reduce((most, { last_id }) => Math.max(most, last_id + 1), this.columns.size);
+    await this.index?.readAhead(version, this.timeline.links.with(changes.links), size);
   }
 
   /** Another instance may have pruned since the last refresh, which matters only to a time long past. */

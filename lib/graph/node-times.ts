@@ -1,6 +1,6 @@
 /** Ascending times for each node. There are millions of them, so they are kept as arrays. */
 import { DAY } from '@/lib/model/time';
-import { pause } from './turns';
+import { pause } from '@/lib/model/turns';
 
 export const NO_TIMES: Float64Array = new Float64Array(0);
 

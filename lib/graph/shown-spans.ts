@@ -8,10 +8,12 @@ import { viewShortcuts } from './view-shortcuts';
 export function shownSpans(nodes: Nodes, { links, spans, unexplained }: Timeline, at: Instant): Spans {
   const { canonical } = nodes;
   const shown = new Uint8Array(spans.length);
+  const targets = new Int32Array(spans.length);
   for (let span = 0; span < spans.length; span++) {
     const link = spans.link[span];
     const kind = links.kind(link);
-    const isLoop = canonical[links.source[link]] === canonical[links.target[link]];
+    targets[span] = canonical[links.target[link]];
+    const isLoop = canonical[links.source[link]] === targets[span];
     // Only `direct` edges may join a table to itself, and only between two of its columns.
     const isHidden = kind === 'listed' || (isLoop && kind !== 'direct' && links.isFlow(link));
     shown[span] = Number(!isHidden && spans.from[span] <= at && at < spans.to[span]);
@@ -35,6 +37,8 @@ export function shownSpans(nodes: Nodes, { links, spans, unexplained }: Timeline
   /** By process, the last chain in which it had a span with columns. */
   const hadColumnsIn = new Int32Array(nodes.size).fill(-1);
 
+  const isObserved = new Array<boolean | undefined>(nodes.size);
+
   function hideRedundant(chain: number): void {
     for (let span = chain; span >= 0; span = next[span])
       if (shown[span] && links.hasColumns(spans.link[span])) hadColumnsIn[spans.process[span]] = chain;
@@ -45,25 +49,26 @@ export function shownSpans(nodes: Nodes, { links, spans, unexplained }: Timeline
       const fedWrite = !links.isFlow(link) && spans.from[span] < fedUntil[process];
       const isExplained =
         hadColumnsIn[process] === chain && !(inDoubt.size > 0 && inDoubt.has(flowOf(link, process)));
-      if ((fedWrite || isExplained) && nodes.kind(process) !== 'declaration') shown[span] = 0;
+      if ((fedWrite || isExplained) && (isObserved[process] ??= nodes.kind(process) !== 'declaration'))
+        shown[span] = 0;
     }
   }
 
-  const targetOf = (span: number): number => canonical[links.target[spans.link[span]]];
   for (let source = 0; source < nodes.size; source++) {
     const leaving = outOf(source);
     if (leaving.length < 2) continue;
-    for (const span of leaving) {
-      next[span] = firstTo[targetOf(span)];
-      firstTo[targetOf(span)] = span;
+    for (let place = 0; place < leaving.length; place++) {
+      const span = leaving[place];
+      next[span] = firstTo[targets[span]];
+      firstTo[targets[span]] = span;
       if (links.isFlow(spans.link[span]) && spans.from[span] <= at)
         fedUntil[spans.process[span]] = Math.max(spans.to[span], fedUntil[spans.process[span]]);
     }
-    for (const span of leaving) {
-      hideRedundant(firstTo[targetOf(span)]);
-      firstTo[targetOf(span)] = -1;
+    for (let place = 0; place < leaving.length; place++) {
+      hideRedundant(firstTo[targets[leaving[place]]]);
+      firstTo[targets[leaving[place]]] = -1;
     }
-    for (const span of leaving) fedUntil[spans.process[span]] = -Infinity;
+    for (let place = 0; place < leaving.length; place++) fedUntil[spans.process[leaving[place]]] = -Infinity;
   }
   return spans.filter((span) => shown[span] === 1);
 }

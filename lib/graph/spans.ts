@@ -7,6 +7,8 @@ export interface Span {
   valid_to: number;
 }
 
+const NONE = new Int32Array(0);
+
 const keyOf = (span: Span): string =>
   [span.scope_id, span.link_id, span.process_id, span.valid_from, span.valid_to].join();
 
@@ -96,6 +98,7 @@ export class Spans {
     const free = starts.slice();
     const positions = new Int32Array(this.length);
     for (let span = 0; span < this.length; span++) positions[free[owners[span]]++] = span;
-    return (node) => positions.subarray(starts[node], starts[node + 1]);
+    return (node) =>
+      starts[node] === starts[node + 1] ? NONE : positions.subarray(starts[node], starts[node + 1]);
   }
 }

@@ -4,7 +4,7 @@ import { AuditLog } from '@/lib/access/audit-log';
 import { Gate } from '@/lib/access/gate';
 import { Tokens } from '@/lib/access/tokens';
 import { storeOwner } from '@/lib/access/viewer';
-import { prepare } from '@/lib/answers/prepare';
+import { prepare, readAhead } from '@/lib/answers/prepare';
 import { Alerting } from '@/lib/alerts/alerting';
 import type { Health } from '@/lib/answers/shapes/overview';
 import { Lineage } from '@/lib/graph/lineage';
@@ -22,6 +22,7 @@ import { SyncMemory } from '@/lib/sync/poll/memory';
 import { isRanged } from '@/lib/sync/poll/pass';
 import { sync, syncSettings, type SyncOptions, type SyncReport } from '@/lib/sync/poll/sync';
 import { openStoreEngine, openWarehouse } from './engines';
+import { allGrants } from './grants';
 import { Latency } from './latency';
 import { logWork, type WorkDone } from './logged-work';
 import type { Metrics } from './metrics';
@@ -30,6 +31,7 @@ import { Replays } from './replays';
 import { withoutSecrets } from './secrets';
 import type { Settings } from './settings';
 import { Stewardship } from './stewardship';
+import { Stitching } from './stitching';
 import { Traffic } from './traffic';
 import { UnreadThings } from './unread';
 
@@ -72,7 +74,7 @@ export class Service {
   lastAskedAt = 0;
   private preparing: Promise<void> | undefined;
   private followed: Promise<Graph> | undefined;
-  private source: Engine | undefined;
+  private source: Promise<Engine> | undefined;
   private readonly closing = new AbortController();
   private readonly memory = new SyncMemory();
   private readonly syncs = new PQueue({ concurrency: 1 });
@@ -86,7 +88,13 @@ export class Service {
   ) {
     const audit = new AuditLog(store.engine);
     const stewardship = new Stewardship(audit, () => this.graph());
-    this.records = { audit, tokens: new Tokens(store.engine), stewardship };
+    const tokens = new Tokens(store.engine);
+    const stitching = new Stitching(
+      audit,
+      () => this.graph(),
+      () => allGrants(settings, tokens),
+    );
+    this.records = { audit, tokens, stewardship, stitching };
     this.alerts = new Alerting({
       ...settings,
       engine: store.engine,
@@ -99,7 +107,7 @@ export class Service {
     this.unread = new UnreadThings(this, this.closing.signal, warn);
     this.inbox = new Inbox(store, {
       inWords: this.inWords,
-      afterBatch: () => this.refresh().then(() => this.prepareForReaders()),
+      afterBatch: () => this.showPushed(),
       onError: (error) => warn(`Pushed events could not be read yet: ${messageOf(error)}`),
     });
   }
@@ -133,12 +141,12 @@ export class Service {
   }
 
   /** Under a steady stream of batches, most readers would otherwise be the first of their version. */
-  private prepareForReaders(): void {
-    if (!this.inbox.isPaced || Date.now() - this.lastAskedAt > READERS_STAY) return;
+  private async showPushed(): Promise<void> {
+    if (!this.inbox.isPaced || Date.now() - this.lastAskedAt > READERS_STAY) return this.refresh();
+    const { lineage, gate } = await this.graph();
+    await lineage.refresh((version) => readAhead(gate.open(storeOwner()), version));
     // A reader who meets the same failure reports it.
-    this.preparing = this.graph()
-      .then(({ gate }) => prepare(gate.open(storeOwner())))
-      .catch(() => undefined);
+    this.preparing = prepare(gate.open(storeOwner())).catch(() => undefined);
   }
 
   async import(paths: string[], options: ImportOptions): Promise<ImportReport> {
@@ -160,11 +168,18 @@ export class Service {
   async openSource(): Promise<Engine> {
     const { engine } = this.store;
     if (engine.name === 'databricks') return engine;
-    if (this.source) return this.source;
-    const opened = await openWarehouse(this.settings);
-    // A replay and a pass may have asked at once.
-    if (this.source) await opened.close();
-    return (this.source ??= this.meter.wrap(opened));
+    return (this.source ??= openWarehouse(this.settings).then(
+      (opened) => this.meter.wrap(opened),
+      (error: unknown) => {
+        // The next pass tries again.
+        this.source = undefined;
+        throw error;
+      },
+    ));
+  }
+
+  private async openedSource(): Promise<Engine | undefined> {
+    return this.source?.catch(() => undefined);
   }
 
   /** One reading of the system tables, which waits for no other and is not logged. */
@@ -199,7 +214,8 @@ export class Service {
   /** Cuts off the work in hand, so that `close` need not wait for it. What is committed stays. */
   interrupt(): void {
     this.closing.abort(stopping());
-    for (const engine of [this.store.engine, this.source]) engine?.interrupt?.();
+    this.store.engine.interrupt?.();
+    void this.openedSource().then((source) => source?.interrupt?.());
   }
 
   async close(): Promise<void> {
@@ -215,6 +231,6 @@ export class Service {
     const graph = await this.followed?.catch(() => undefined);
     await graph?.lineage.close();
     await this.store.close();
-    await this.source?.close();
+    await (await this.openedSource())?.close();
   }
 }

@@ -1,5 +1,6 @@
 import { Problem } from '@/lib/model/errors';
 import type { Instant } from '@/lib/model/time';
+import { mapInTurns } from '@/lib/model/turns';
 import type { LineageEvent } from '@/lib/sources/openlineage/kept-event';
 import { noteArrivals } from '@/lib/store/lag';
 import type { Store } from '@/lib/store/store';
@@ -31,7 +32,7 @@ export async function foldOrSplit<Item>(store: Store, items: Item[], folding: Fo
     });
   if (folding.isStopped()) return;
   try {
-    await commit(items.map(folding.eventOf));
+    await commit(await mapInTurns(items, folding.eventOf));
   } catch (error) {
     if (isStoresFault(error)) throw error;
     // If an empty batch fails too, no event is at fault.

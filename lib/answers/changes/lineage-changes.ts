@@ -1,7 +1,6 @@
 import type { VisibleLineage } from '@/lib/access/gate';
 import { readEdges } from '@/lib/answers/column-pairs';
 import type { Links } from '@/lib/graph/links';
-import { OPEN_END } from '@/lib/model/time';
 import type { Reader } from '@/lib/store/query';
 import type { RecordedChange, Rewiring } from './recorded';
 import { flowsInto, turningsOf, type Flow, type Turn, type Turning } from './turnings';
@@ -54,7 +53,7 @@ export class LineageHistory {
     const stale: { node: number; flows: Flow[]; turnings: Turning[]; involved: number[] }[] = [];
     for (let node = 0; node < lineage.nodes.size; node++) {
       const flows = flowsOf(node);
-      if (flows.every(({ from, to }) => from === flows[0].from && to === OPEN_END)) continue;
+      if (flows.length === 0) continue;
       const known = this.worked.get(node);
       if (
         known &&

@@ -61,7 +61,7 @@ export function tableDrops({ nodes, timeline }: VisibleLineage, listings: Listin
     }
   }
   for (const [node, spans] of listings.spans) {
-    if (nodes.canonical[node] !== node) continue;
+    if (nodes.canonical[node] !== node || spans.every((span) => span.valid_to === OPEN_END)) continue;
     for (const at of new Set(spans.map((span) => span.valid_to))) {
       if (at === OPEN_END || nodes.members(node).some((name) => listings.has(name, at))) continue;
       const after = listings.lastBefore(node, at);

@@ -22,21 +22,33 @@ export interface Turning {
   turns: Turn[];
 }
 
-/** Gives the spans of the flows into a dataset from others. */
+const NO_FLOWS: Flow[] = [];
+
+/** Gives the spans of the flows into a dataset from others; none if they all began together and still hold. */
 export function flowsInto({
   nodes: { canonical },
   timeline: { links, spans },
 }: VisibleLineage): (node: number) => Flow[] {
   const into = spans.groupedBy(canonical.length, (link) => canonical[links.target[link]]);
+  const sourceOf = (span: number): number => canonical[links.source[spans.link[span]]];
   return (node) => {
-    const flows: Flow[] = [];
+    const own: number[] = [];
+    let isSteady = true;
     for (const span of into(node)) {
-      const [link, from, to] = [spans.link[span], spans.from[span], spans.to[span]];
-      const source = canonical[links.source[link]];
-      if (links.isFlow(link) && !links.isThroughView(link) && source !== node && from < to)
-        flows.push({ link, source, process: spans.process[span], from, to });
+      const link = spans.link[span];
+      if (!links.isFlow(link) || links.isThroughView(link) || sourceOf(span) === node) continue;
+      if (spans.from[span] >= spans.to[span]) continue;
+      own.push(span);
+      isSteady &&= spans.from[span] === spans.from[own[0]] && spans.to[span] === OPEN_END;
     }
-    return flows;
+    if (isSteady) return NO_FLOWS;
+    return own.map((span) => ({
+      link: spans.link[span],
+      source: sourceOf(span),
+      process: spans.process[span],
+      from: spans.from[span],
+      to: spans.to[span],
+    }));
   };
 }
 

@@ -1,6 +1,6 @@
 /** What the store says of every dataset in a period, reduced by SQL to what a verdict needs. */
 import { z } from 'zod';
-import type { Asking } from '@/lib/answers/asking';
+import type { Timeline } from '@/lib/graph/timeline';
 import { addTo } from '@/lib/model/multimap';
 import { compareNames } from '@/lib/model/names';
 import type { Instant } from '@/lib/model/time';
@@ -116,19 +116,23 @@ export interface Findings {
 
 export const runKey = (process: number | null, run: string | null): string => `${process} ${run}`;
 
-export async function readFindings(
-  { lineage: { timeline }, moment: { canonical } }: Asking,
-  store: Reader,
-  period: Period,
-  writing: Promise<Writes>,
-): Promise<Findings> {
-  const [{ writers, inFailures }, targets, flowRuns, checkSpells, latestChecks] = await Promise.all([
-    writing,
+/** The same as it is stored, under any name. */
+export type Reports = [FlowTarget[], FlowRun[], CheckSpell[], LatestChecks[]];
+
+export function readReports(timeline: Timeline, store: Reader, period: Period): Promise<Reports> {
+  return Promise.all([
     readQuality(store, 'flow-targets', period, targetRow),
     readQuality(store, 'flow-runs', period, flowRunRow),
     CHECK_SPELLS.read(timeline, store, period),
     LATEST_CHECKS.read(timeline, store, period),
   ]);
+}
+
+export function findingsOf(
+  [targets, flowRuns, checkSpells, latestChecks]: Reports,
+  { writers, inFailures, outcomes: { period } }: Writes,
+  canonical: Int32Array,
+): Findings {
   const targetOf = new Map(targets.map((row) => [runKey(row.process_id, row.flow), row]));
   /** None for what a flow reported before it was moved to its present table. */
   function tableOf(

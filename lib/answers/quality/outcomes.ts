@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { Asking } from '@/lib/answers/asking';
+import type { AskingStore } from '@/lib/answers/asking';
 import { groupBy } from '@/lib/model/multimap';
 import { compareNames } from '@/lib/model/names';
 import { HOUR, OPEN_END, type Instant } from '@/lib/model/time';
@@ -43,7 +43,7 @@ export class Outcomes {
     readonly processes: Map<number, z.infer<typeof processRow>>,
   ) {}
 
-  static async read({ lineage, moment }: Asking, store: Reader, until: Instant): Promise<Outcomes> {
+  static async read({ lineage, moment }: AskingStore, store: Reader, until: Instant): Promise<Outcomes> {
     const period = await periodUntil(store, moment.version, until);
     const [failedRuns, processes] = await Promise.all([
       FAILED_RUNS.read(lineage.timeline, store, period),
@@ -83,7 +83,7 @@ export class Outcomes {
 }
 
 /** Nothing is judged by the clock, so "now" is read once an hour at most, for facts that were dated ahead. */
-export function outcomesOf(question: Asking): Promise<Outcomes> {
+export function outcomesOf(question: AskingStore): Promise<Outcomes> {
   const { lineage, moment, at, isNow } = question;
   const until = isNow ? (Math.floor(at / HOUR) + 1) * HOUR - 1 : at;
   return lineage.shared(`outcomes ${moment.version} ${until}`, (store) =>

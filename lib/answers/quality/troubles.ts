@@ -1,6 +1,6 @@
 import { LRUCache } from 'lru-cache';
 import type { VisibleLineage } from '@/lib/access/gate';
-import type { Asking } from '@/lib/answers/asking';
+import type { Asking, AskingStore } from '@/lib/answers/asking';
 import { TROUBLED } from '@/lib/answers/shapes/quality';
 import { isView } from '@/lib/model/kinds';
 import { addTo } from '@/lib/model/multimap';
@@ -10,7 +10,7 @@ import type { Reader } from '@/lib/store/query';
 import { calmOf, type Calm } from './calm';
 import type { Dossier, Duty } from './dossier';
 import { failedCheck, failuresOf } from './failures';
-import { readFindings, type Findings } from './findings';
+import { findingsOf, readReports, type Findings, type Reports } from './findings';
 import { latenessOf } from './lateness';
 import { outcomesOf, type Outcomes } from './outcomes';
 import { stallsOf } from './streams';
@@ -120,14 +120,21 @@ export class Troubles {
   }
 }
 
+/** What the store says of a period, and the troubles in it once someone has asked for them. */
+interface QualityFacts {
+  writes: Writes;
+  reports: Reports;
+  troubles?: Troubles;
+}
+
 /** Reads periods, each starting from the writes of the latest one read. */
 class Periods {
-  private readonly kept = new LRUCache<string, Promise<Troubles>>({ max: PERIODS_KEPT });
+  private readonly kept = new LRUCache<string, Promise<QualityFacts>>({ max: PERIODS_KEPT });
   private latest: Writes | undefined;
 
   constructor(private readonly store: Reader) {}
 
-  of(question: Asking, outcomes: Outcomes): Promise<Troubles> {
+  of(question: AskingStore, outcomes: Outcomes): Promise<QualityFacts> {
     const key = `${outcomes.period.version} ${outcomes.period.until}`;
     const known = this.kept.get(key);
     if (known) return known;
@@ -137,21 +144,34 @@ class Periods {
     return reading;
   }
 
-  private async read(question: Asking, outcomes: Outcomes): Promise<Troubles> {
+  private async read({ lineage, isNow }: AskingStore, outcomes: Outcomes): Promise<QualityFacts> {
     const { period } = outcomes;
-    const writing = readWrites(this.store, outcomes, this.latest);
-    const findings = await readFindings(question, this.store, period, writing);
-    const writes = await writing;
-    if (period.until >= (this.latest?.outcomes.period.until ?? 0) || question.isNow) this.latest = writes;
-    return new Troubles(question, outcomes, findings, writes);
+    const [writes, reports] = await Promise.all([
+      readWrites(this.store, outcomes, this.latest),
+      readReports(lineage.timeline, this.store, period),
+    ]);
+    if (period.until >= (this.latest?.outcomes.period.until ?? 0) || isNow) this.latest = writes;
+    return { writes, reports };
   }
 }
 
-/** Read once for each version and time; after that a node's troubles are a look-up. */
-export async function troublesOf(question: Asking): Promise<Troubles> {
+export async function qualityFactsOf(question: AskingStore): Promise<QualityFacts> {
   const [periods, outcomes] = await Promise.all([
     question.lineage.shared('quality periods', async (store) => new Periods(store)),
     outcomesOf(question),
   ]);
   return periods.of(question, outcomes);
+}
+
+/** Read once for each version and time; after that a node's troubles are a look-up. */
+export async function troublesOf(question: Asking): Promise<Troubles> {
+  const facts = await qualityFactsOf(question);
+  const { writes, reports } = facts;
+  facts.troubles ??= new Troubles(
+    question,
+    writes.outcomes,
+    findingsOf(reports, writes, question.moment.canonical),
+    writes,
+  );
+  return facts.troubles;
 }

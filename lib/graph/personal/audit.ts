@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { LRUCache } from 'lru-cache';
-import { pause } from '@/lib/graph/turns';
+import { pause } from '@/lib/model/turns';
 import { Problem } from '@/lib/model/errors';
 import { groupBy } from '@/lib/model/multimap';
 import { compareNames } from '@/lib/model/names';

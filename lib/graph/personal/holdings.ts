@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { pause } from '@/lib/graph/turns';
+import { pause } from '@/lib/model/turns';
 import { addTo } from '@/lib/model/multimap';
 import { STATUSES, type Status } from '@/lib/model/personal';
 import type { Audit } from './audit';

@@ -1,6 +1,6 @@
 /** Only tables of Unity Catalog carry tags, so the systems that their personal data comes from lie upstream of any finding. */
 import type { Moment } from '@/lib/graph/moment';
-import { pause } from '@/lib/graph/turns';
+import { pause } from '@/lib/model/turns';
 import type { Graph } from '@/lib/graph/walk';
 import { isOutside } from '@/lib/model/kinds';
 import { groupBy } from '@/lib/model/multimap';

@@ -1,4 +1,4 @@
-import { pause } from '@/lib/graph/turns';
+import { pause } from '@/lib/model/turns';
 import { groupBy } from '@/lib/model/multimap';
 import type { Instant } from '@/lib/model/time';
 import { CLASSES_PER_WORD, countBits } from './bits';
@@ -114,7 +114,7 @@ export class Residue {
       const shared = { from: Math.max(from, history.spans.from[span]), to: Math.min(to, history.end(span)) };
       if (!network.lingers(span)) carried.push(shared);
       else {
-        const [first, last] = writes.writesIn(link, shared) ?? [];
+        const [first, last] = writes.writesIn(span, shared) ?? [];
         if (first === undefined || last === undefined) continue;
         carried.push({ from: first, to: Math.min(history.rowsEnd(span), writes.fillingAt(link, last).to) });
       }

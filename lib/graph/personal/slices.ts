@@ -1,15 +1,10 @@
 /** The writes of one scope, in slices of time. `sql/fragments/sliced.sql` cuts them, and this joins them alike. */
 import { z } from 'zod';
-import { pause } from '@/lib/graph/turns';
+import { pause } from '@/lib/model/turns';
 import { addTo, groupBy } from '@/lib/model/multimap';
+import { WRITE_SLICES } from '@/lib/model/retention';
 import type { Parameters, Session } from '@/lib/store/engine';
 import { statement } from '@/lib/store/statements';
-
-/**
- * A dataset with more writes than this is known in one to two times as many slices, each taken for one long write.
- * That bounds memory, and errs only towards a finding.
- */
-const SLICES = 64;
 
 const sliceRow = z.object({
   scope_id: z.number(),
@@ -30,7 +25,7 @@ export async function readSlices(
 ): Promise<Map<number, Slices[]>> {
   const byScope = new Map<number, Slices[]>();
   const sliced = statement(`queries/personal/${query}`);
-  for await (const rows of session.rows(sliced, { ...parameters, slices: SLICES })) {
+  for await (const rows of session.rows(sliced, { ...parameters, slices: WRITE_SLICES })) {
     for (const row of rows) {
       const slices = sliceRow.parse(row);
       addTo(byScope, slices.scope_id, slices);
@@ -43,11 +38,11 @@ export async function readSlices(
 const countOf = (all: Slices[]): number => all.reduce((sum, { writes }) => sum + writes, 0);
 
 function widthOf(all: Slices[]): number {
-  if (countOf(all) <= SLICES) return 1;
+  if (countOf(all) <= WRITE_SLICES) return 1;
   let [earliest, latest] = [Infinity, -Infinity];
   for (const { times } of all)
     for (const time of times) [earliest, latest] = [Math.min(earliest, time), Math.max(latest, time)];
-  return Math.max(1, 2 ** Math.floor(Math.log2(latest - earliest + 0.5)) / SLICES);
+  return Math.max(1, 2 ** Math.floor(Math.log2(latest - earliest + 0.5)) / WRITE_SLICES);
 }
 
 /** The slices that one read of all these writes would give. */

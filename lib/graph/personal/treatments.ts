@@ -1,5 +1,5 @@
 /** Which edges mask or count a value. Unity Catalog does not say, so its edge takes the word of the SQL behind it. */
-import { pause } from '@/lib/graph/turns';
+import { pause } from '@/lib/model/turns';
 import { isView } from '@/lib/model/kinds';
 import { addTo, groupBy } from '@/lib/model/multimap';
 import { statement } from '@/lib/store/statements';

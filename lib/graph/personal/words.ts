@@ -1,4 +1,4 @@
-import { pause } from '@/lib/graph/turns';
+import { pause } from '@/lib/model/turns';
 import { asRaw, CLASSES_PER_WORD } from './bits';
 import type { LinkWrites } from './link-writes';
 import type { Seed } from './marks';

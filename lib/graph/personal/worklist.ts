@@ -1,4 +1,4 @@
-import { pause } from '@/lib/graph/turns';
+import { pause } from '@/lib/model/turns';
 import type { Holders } from './holders';
 
 const NONE = -1;

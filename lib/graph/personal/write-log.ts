@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { joinedTimes, NO_TIMES, readNodeTimes } from '@/lib/graph/node-times';
-import { pause } from '@/lib/graph/turns';
+import { pause } from '@/lib/model/turns';
 import type { Instant } from '@/lib/model/time';
 import type { Parameters, Session } from '@/lib/store/engine';
 import { idLists } from '@/lib/store/query';
