@@ -9,6 +9,7 @@ import { CHECK, type Check } from '@/lib/answers/shapes/check';
 import { failure } from '@/lib/answers/shapes/common';
 import { edge, type Edge } from '@/lib/answers/shapes/edges';
 import { OPERATIONS, type OperationName, type OperationOutput } from '@/lib/answers/shapes/operations';
+import { importPreview, type ImportPreview } from '@/lib/answers/shapes/preview';
 import { QUESTIONS, type OutputOf, type QuestionName } from '@/lib/answers/shapes/questions';
 import { messageOf, Problem, type ProblemCode } from '@/lib/model/errors';
 import { isLitter } from '@/lib/model/litter';
@@ -165,13 +166,23 @@ export class Remote implements Backend {
     }
   }
 
-  async import(files: string[], { asOf, defaults = {} }: ImportOptions): Promise<ImportReport> {
+  async import(files: string[], options: ImportOptions): Promise<ImportReport> {
+    return (await this.offer('import', files, options)) as ImportReport;
+  }
+
+  async preview(files: string[], options: ImportOptions): Promise<ImportPreview> {
+    return importPreview.parse(await this.offer('import-preview', files, options));
+  }
+
+  private async offer(
+    route: string,
+    files: string[],
+    { asOf, defaults = {} }: ImportOptions,
+  ): Promise<unknown> {
     const options = { as_of: timeOf(asOf), ...flagsOf(defaults) };
     if (this.options.sharesFiles) {
       const content = JSON.stringify({ paths: files.map((file) => path.resolve(file)), ...options });
-      return (await json(
-        await this.send('import', {}, { type: 'application/json', content }),
-      )) as ImportReport;
+      return json(await this.send(route, {}, { type: 'application/json', content }));
     }
     const { create } = await import('tar');
     const { root } = path.parse(realPathOf(files[0]));
@@ -180,7 +191,7 @@ export class Remote implements Backend {
     const filter = (entry: string): boolean => entries.includes(entry) || !isLitter(path.basename(entry));
     const content = create({ cwd: root, follow: true, portable: true, strict: true, filter }, entries);
     const body = { type: 'application/x-tar', content: content as unknown as NodeJS.ReadableStream };
-    return (await json(await this.send('import', { path: entries, ...options }, body))) as ImportReport;
+    return json(await this.send(route, { path: entries, ...options }, body));
   }
 
   async sync({ from, to }: SyncOptions): Promise<SyncReport> {

@@ -1,7 +1,9 @@
 import type { Command } from 'commander';
+import type { ImportPreview } from '@/lib/answers/shapes/preview';
+import { formatName } from '@/lib/model/names';
 import { formatTime, parseTime, type Instant } from '@/lib/model/time';
 import type { BatchReport } from '@/lib/sync/batch';
-import { placeOf, type ImportReport } from '@/lib/sync/import-report';
+import { placeOf, type ImportReport } from '@/lib/model/import-report';
 import { withBackend } from './connect';
 import type { CommonOptions } from './options';
 import { FOUND_SOMETHING, print, tell } from './output';
@@ -9,6 +11,7 @@ import { follow, printSyncReport } from './replay-commands';
 import { sqlDefaultsOf, withSqlOptions, type SqlFlags } from './sql-options';
 
 const TOLD_GAPS = 100;
+const TOLD_OF_PREVIEW = 10;
 
 function inWords({ rows, newWrites, newColumns, newEdges }: BatchReport): string {
   const [read, writes, columns, edges] = [rows, newWrites, newColumns, newEdges].map((n) =>
@@ -17,7 +20,7 @@ function inWords({ rows, newWrites, newColumns, newEdges }: BatchReport): string
   return `Lineage rows read: ${read}. New: writes ${writes}, columns ${columns}, column edges ${edges}.`;
 }
 
-function tellShortfalls({ skipped, failures, gaps, unread, kept, dashboards }: ImportReport): void {
+function tellShortfalls({ skipped, failures, gaps, unread, dashboards }: ImportReport | ImportPreview): void {
   for (const { path, reason } of skipped) tell(`Skipped ${path}: ${reason}`);
   for (const { path, name, gaps: unknown } of dashboards) {
     tell(`${path} is ${name}`);
@@ -28,9 +31,68 @@ function tellShortfalls({ skipped, failures, gaps, unread, kept, dashboards }: I
   for (const failure of failures) tell(`Not read at ${placeOf(failure)}: ${failure.message}`);
   for (const { path, message } of unread.slice(0, TOLD_GAPS)) tell(`Not read in ${path}: ${message}`);
   if (unread.length > TOLD_GAPS) tell(`--format json lists the other ${unread.length - TOLD_GAPS}.`);
-  for (const { path, dataset } of kept)
-    tell(`Kept what ${path} said of ${dataset} before, since a statement that names it was not read.`);
 }
+
+function tellOutcome(report: ImportReport): void {
+  for (const { path, dataset } of report.kept)
+    tell(`Kept what ${path} said of ${dataset} before, since a statement that names it was not read.`);
+  for (const { path, from } of report.taken_over ?? [])
+    tell(`${path} replaced the file that ${from} had imported from the same path.`);
+  tell(inWords(report));
+}
+
+function tellSome(heading: string, lines: string[], total = lines.length): void {
+  const rest = total > TOLD_OF_PREVIEW ? [`and ${total - TOLD_OF_PREVIEW} more`] : [];
+  if (lines.length > 0) tell([heading, ...lines.slice(0, TOLD_OF_PREVIEW), ...rest].join('\n  '));
+}
+
+function tellPreview({
+  summary,
+  total,
+  systems,
+  datasets,
+  edges,
+  replaces,
+  gone,
+  has_runs,
+}: ImportPreview): void {
+  tellSome(
+    'Systems:',
+    systems.map(
+      (each) => `${each.system}: datasets ${each.datasets}, jobs ${each.jobs}, consumers ${each.consumers}`,
+    ),
+  );
+  const met = datasets.flatMap(({ name, meets }) =>
+    meets === null ? [] : meets === name ? name : `${name}, as ${meets}`,
+  );
+  tellSome('Known already:', met, total.known);
+  tellSome(
+    'New:',
+    datasets.flatMap(({ name, meets }) => (meets === null ? name : [])),
+    total.datasets - total.known,
+  );
+  tellSome(
+    'Edges:',
+    edges.map(
+      (edge) =>
+        `${formatName(edge.source_dataset, edge.source_column)} -> ${formatName(edge.target_dataset, edge.target_column)} (${edge.kind})`,
+    ),
+    total.edges,
+  );
+  tellSome(
+    'Would replace:',
+    replaces.map(
+      ({ label, by, edges: before, ending }) =>
+        `${label}${by ? `, imported by ${by}` : ''}: ${ending} of its ${before} edges would end`,
+    ),
+    total.replaced,
+  );
+  tellSome('Would be gone:', gone, total.gone);
+  if (has_runs) tell('A run that overwrites a table ends its earlier edges too. Those are not counted here.');
+  tell(`${summary} Nothing was stored.`);
+}
+
+type ImportFlags = SqlFlags & { asOf?: Instant; strict?: true; preview?: true };
 
 export function addWriteCommands(program: Command): void {
   const common = (): CommonOptions => program.opts<CommonOptions>();
@@ -42,17 +104,24 @@ export function addWriteCommands(program: Command): void {
     .argument('<paths...>', 'Files and folders; each format is known by its content')
     .option('--as-of <time>', 'When listings were taken and declarations made', parseTime)
     .option('--strict', 'Exit 1 if a statement, stage or formula could not be read; the rest is still stored')
-    .action((paths: string[], { asOf, strict, ...flags }: SqlFlags & { asOf?: Instant; strict?: true }) => {
+    .option('--preview', 'Say what the import would give and replace, and store nothing')
+    .action((paths: string[], { asOf, strict, preview, ...flags }: ImportFlags) => {
       const defaults = sqlDefaultsOf(flags);
-      return withBackend(common(), 'write', async (backend) => {
-        const report = await backend.import(paths, { asOf, defaults, progress: tell });
+      // Not 'write' for a preview, which would make a store where there is none.
+      return withBackend(common(), preview ? 'read' : 'write', async (backend) => {
+        const report = await backend[preview ? 'preview' : 'import'](paths, {
+          asOf,
+          defaults,
+          progress: tell,
+        });
         await print(
           common().format,
           { columns: ['path', 'format', 'records'], pages: [report.files] },
           report,
         );
         tellShortfalls(report);
-        tell(inWords(report));
+        if ('summary' in report) tellPreview(report);
+        else tellOutcome(report);
         const { failures, gaps, unread } = report;
         // Last, where it is read.
         if (failures.length + gaps.length > 0)

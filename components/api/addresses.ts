@@ -66,3 +66,7 @@ export function missingHref(name: string): string {
 export function provenanceHref(name: string, at?: string | null): string {
   return withQuery('/provenance', { node: name, at });
 }
+
+export function declarationHref(name: string, at?: string | null): string {
+  return withQuery('/systems', { tab: 'declared', open: name, at });
+}

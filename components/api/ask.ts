@@ -24,19 +24,29 @@ export function ask<Q extends QuestionName>(
   return answerOf(path, QUESTIONS[question].output, { signal }) as Promise<OutputOf<Q>>;
 }
 
+export function unanswered(): Problem {
+  return new Problem('unavailable', 'The Headwater server does not answer. Is it still running?');
+}
+
 /** The server's answer in this shape, or its refusal as a `Problem`. */
+export function outcomeOf<Shape extends z.ZodType>(
+  status: number,
+  body: unknown,
+  shape: Shape,
+): z.output<Shape> {
+  if (status === 200) return shape.parse(body);
+  const error = failure.safeParse(body).data?.error;
+  if (!error) throw new Error(`The server answered with status ${status}.`);
+  throw new Problem(error.code as ProblemCode, error.message, error.suggestions);
+}
+
 export async function answerOf<Shape extends z.ZodType>(
   path: string,
   shape: Shape,
   init: RequestInit,
 ): Promise<z.output<Shape>> {
   const response = await fetch(path, init).catch(() => {
-    throw new Problem('unavailable', 'The Headwater server does not answer. Is it still running?');
+    throw unanswered();
   });
-  const body: unknown = await response.json().catch(() => undefined);
-  if (response.ok) return shape.parse(body);
-
-  const error = failure.safeParse(body).data?.error;
-  if (!error) throw new Error(`The server answered with status ${response.status}.`);
-  throw new Problem(error.code as ProblemCode, error.message, error.suggestions);
+  return outcomeOf(response.status, await response.json().catch(() => undefined), shape);
 }

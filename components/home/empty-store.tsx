@@ -1,4 +1,5 @@
 import { Lock } from 'lucide-react';
+import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { type Me, useMe } from '@/components/api/use-me';
 import { Awaited } from '@/components/states/awaited';
@@ -13,6 +14,8 @@ interface Way {
   title: string;
   text: string;
   command: string;
+  /** It can be done on the import page too. */
+  uploads?: boolean;
 }
 
 /** The ways to fill the store that are open to this viewer. */
@@ -29,7 +32,8 @@ function waysOf(me: Me): Way[] {
     },
     isAdmin && {
       title: 'Import files',
-      text: `An export of the system tables, OpenLineage events, or edges declared in a CSV file.${withToken('HEADWATER_TOKEN')}`,
+      text: `An export of the system tables, OpenLineage events, SQL, or the files of dbt, DataStage, BI tools and other catalogs.${withToken('HEADWATER_TOKEN')}`,
+      uploads: true,
       command: `headwater import ./lineage-export${url}`,
     },
     !isAdmin &&
@@ -37,6 +41,7 @@ function waysOf(me: Me): Way[] {
         title: 'Declare lineage',
         text: `List edges that no system records in a CSV file.${withToken('HEADWATER_TOKEN')}`,
         command: `headwater import ./edges.csv${url}`,
+        uploads: true,
       },
     may(me, 'push') && {
       title: 'Send OpenLineage events',
@@ -86,12 +91,21 @@ function WaysIn({ ways, gaps }: { ways: Way[]; gaps: Gap[] }): ReactNode {
       </div>
       <Gaps gaps={gaps.filter((gap) => gap.kind !== 'no_lineage')} />
       <ul className="grid gap-4 empty:hidden lg:grid-cols-2">
-        {ways.map(({ title, text, command }) => (
+        {ways.map(({ title, text, command, uploads }) => (
           <li key={title} className="flex flex-col gap-1 rounded-lg border bg-raised p-4 shadow-card">
             <h2 className="font-semibold">{title}</h2>
             <p className="mb-2 flex-1 text-muted">
               <Prose>{text}</Prose>
             </p>
+            {uploads && (
+              <Link
+                href="/systems?tab=import"
+                prefetch={false}
+                className="control control-primary mb-1 self-start"
+              >
+                Upload files
+              </Link>
+            )}
             <code className="rounded-md border bg-sunken px-3 py-2 font-mono text-xs wrap-anywhere select-all">
               {command}
             </code>

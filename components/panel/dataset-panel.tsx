@@ -7,6 +7,7 @@ import { Users } from '@/components/details/users';
 import { OverlayFacts } from '@/components/personal/overlay/overlay-facts';
 import { BriefQuality } from '@/components/quality/node-quality';
 import { Awaited } from '@/components/states/awaited';
+import { DeclareLink } from '@/components/systems/declared/declare-link';
 import { GoneBadge, Tags } from '@/components/ui/badge';
 import { Facts } from '@/components/ui/facts';
 import { described, NodeSummary, spokenName } from '@/components/ui/node-row';
@@ -18,6 +19,7 @@ import { ColumnExpression } from './column-expression';
 import { type NodePanelProps, PANEL_ROW, PanelActions, PanelHead, PanelList } from './parts';
 
 const MAX_NEIGHBOURS = 200;
+const DECLARE = 'text-link inline-block px-3 py-1 text-xs';
 
 /** A dataset, or one of its columns. */
 export function DatasetPanel({ view, name }: NodePanelProps): ReactNode {
@@ -34,7 +36,11 @@ export function DatasetPanel({ view, name }: NodePanelProps): ReactNode {
         };
         return (
           <>
-            <PanelHead kind={root.column === null ? root.kind : 'column'} badge={root.gone && <GoneBadge />}>
+            <PanelHead
+              kind={root.column === null ? root.kind : 'column'}
+              name={root.dataset}
+              badge={root.gone && <GoneBadge />}
+            >
               <div className="font-mono wrap-anywhere">
                 <h2 className="text-base font-semibold">{root.column ?? placeOf(root.dataset).label}</h2>
                 <p className="text-2xs text-muted">{root.dataset}</p>
@@ -54,8 +60,16 @@ export function DatasetPanel({ view, name }: NodePanelProps): ReactNode {
             <PanelList title={root.column === null ? 'Quality' : 'Quality of its dataset'}>
               <BriefQuality node={root.dataset} at={view.at} shownGaps={dataset.gaps} />
             </PanelList>
-            <Neighbours view={view} name={root.name} direction="up" />
-            <Neighbours view={view} name={root.name} direction="down" />
+            <Neighbours view={view} name={root.name} direction="up">
+              <DeclareLink target={root.dataset} className={DECLARE}>
+                Declare a source
+              </DeclareLink>
+            </Neighbours>
+            <Neighbours view={view} name={root.name} direction="down">
+              <DeclareLink source={root.dataset} className={DECLARE}>
+                Declare a target
+              </DeclareLink>
+            </Neighbours>
             <PanelList
               title={root.column === null ? 'Written by' : 'Its dataset is written by'}
               count={dataset.total_writers}
@@ -70,7 +84,12 @@ export function DatasetPanel({ view, name }: NodePanelProps): ReactNode {
 }
 
 /** The edges one hop away, each of which opens its evidence. */
-export function Neighbours({ view, name, direction }: NodePanelProps & { direction: Direction }): ReactNode {
+export function Neighbours({
+  view,
+  name,
+  direction,
+  children,
+}: NodePanelProps & { direction: Direction; children?: ReactNode }): ReactNode {
   const trace = useAnswer('trace', { node: name, at: view.at, direction, depth: 1, limit: MAX_NEIGHBOURS });
   const total = trace.data && trace.data.matched + trace.data.total_consumers;
   return (
@@ -107,6 +126,7 @@ export function Neighbours({ view, name, direction }: NodePanelProps & { directi
           );
         }}
       </Awaited>
+      {children}
     </PanelList>
   );
 }

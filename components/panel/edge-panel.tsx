@@ -1,13 +1,14 @@
-import { ArrowDown, Lock, ScrollText, Spline } from 'lucide-react';
+import { ArrowDown, Lock, Plus, ScrollText, Spline } from 'lucide-react';
 import Link from 'next/link';
 import type { ReactNode } from 'react';
-import { detailsHref, provenanceHref } from '@/components/api/addresses';
+import { declarationHref, detailsHref, provenanceHref } from '@/components/api/addresses';
 import { useAnswer } from '@/components/api/use-answer';
 import type { View } from '@/components/explorer/use-view';
 import { EdgeKindLabel } from '@/components/graph/wires';
 import { Disagrees, Remark, SqlTexts, Treatments } from '@/components/provenance/parts';
 import { Awaited } from '@/components/states/awaited';
 import { ExplainsHidden } from '@/components/states/hidden';
+import { DeclareLink } from '@/components/systems/declared/declare-link';
 import { Facts } from '@/components/ui/facts';
 import { kindLabel } from '@/components/ui/kind';
 import { described, NodeSummary } from '@/components/ui/node-row';
@@ -47,6 +48,15 @@ export function EdgePanel({
             {end(edge.source)}
             <ArrowDown className="ml-3 text-accent" />
             {end(edge.target)}
+            {edge.evidence.some(({ kind }) => kind === 'table') && (
+              <DeclareLink
+                source={edge.source.dataset}
+                target={edge.target.dataset}
+                className="control mx-3 my-1.5 px-2"
+              >
+                <Plus className="text-muted" /> Declare its columns
+              </DeclareLink>
+            )}
             {edge.target.column !== null && (
               <Link
                 href={provenanceHref(edge.target.name, view.at)}
@@ -69,7 +79,7 @@ export function EdgePanel({
 }
 
 function Evidence({ item, at }: { item: EvidenceItem; at: string | null }): ReactNode {
-  const { process, run, statement } = item;
+  const { process, run, statement, declared } = item;
   const cautions = [
     item.not_repeated && 'Its process has since written the target without this edge.',
     item.through_view && 'Seen only through a view whose own lineage is unknown.',
@@ -87,6 +97,9 @@ function Evidence({ item, at }: { item: EvidenceItem; at: string | null }): Reac
           {caution}
         </Remark>
       ))}
+      {declared?.notes.map(({ author, reason }, index) => (
+        <Facts key={index} facts={{ Author: author, Reason: reason }} />
+      ))}
       <Facts
         facts={{
           [kindLabel(process.kind)]: isHidden(process.name) ? (
@@ -96,7 +109,11 @@ function Evidence({ item, at }: { item: EvidenceItem; at: string | null }): Reac
               </button>
             </ExplainsHidden>
           ) : (
-            <Link href={detailsHref(process, at)} prefetch={false} className="text-link">
+            <Link
+              href={declared ? declarationHref(process.name, at) : detailsHref(process, at)}
+              prefetch={false}
+              className="text-link"
+            >
               {process.label}
             </Link>
           ),
@@ -108,13 +125,16 @@ function Evidence({ item, at }: { item: EvidenceItem; at: string | null }): Reac
             </WorkspaceLink>
           ),
           'Run by': item.by,
+          'Imported by': declared?.imported_by,
           Via: item.via.length > 0 && (
             <code className="font-mono text-2xs">{item.via.map(readable).join(', ')}</code>
           ),
           'First seen': formatMoment(item.first_seen),
           'Last seen': formatMoment(item.last_seen),
           'Seen in':
-            item.origin !== 'code' && counted(item.observations, item.kind === 'read' ? 'day' : 'write'),
+            item.origin !== 'code' &&
+            !declared &&
+            counted(item.observations, item.kind === 'read' ? 'day' : 'write'),
           Origin: originsInWords(item.origins),
           Learnt: formatMoment(item.learnt),
         }}

@@ -1,8 +1,9 @@
 import { ChevronRight, CircleX, Info, Lock, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { DeclareLink } from '@/components/systems/declared/declare-link';
 import { Prose } from '@/components/ui/prose';
 import { formatCount } from '@/components/wording/counts';
-import { readable } from '@/components/wording/hidden';
+import { isHidden, readable } from '@/components/wording/hidden';
 import type { Gap } from '@/lib/answers/shapes/common';
 import { ExplainsHidden } from './hidden';
 
@@ -38,6 +39,15 @@ function GapText({ gap: { kind, message, examples = [], count = 0 } }: { gap: Ga
               .filter((name) => name !== null)
               .map(readable)
               .join(' → ')}
+            {kind === 'table_only' && source && target && ![source, target].some(isHidden) && (
+              <DeclareLink
+                source={source}
+                target={target}
+                className="text-link ml-2 inline-block py-0.5 font-sans print:hidden"
+              >
+                Declare its columns
+              </DeclareLink>
+            )}
           </li>
         ))}
         {count > examples.length && (

@@ -1,5 +1,6 @@
 import type { VisibleLineage } from '@/lib/access/gate';
 import { dataset } from './dataset';
+import { DECLARED_ANSWERS } from './declared/answers';
 import { evidence } from './evidence';
 import { HEALTH_ANSWERS } from './health/answers';
 import { impact } from './impact/impact';
@@ -14,6 +15,7 @@ import { DERIVATION_ANSWERS } from './derivation/answers';
 import { UNUSED_ANSWERS } from './unused/answers';
 import { search } from './search';
 import { parseInput, QUESTIONS, type InputOf, type OutputOf, type QuestionName } from './shapes/questions';
+import { STITCHING_ANSWERS } from './stitching/answers';
 import { trace } from './trace';
 import { tree } from './tree';
 
@@ -36,6 +38,8 @@ const ANSWERS: {
   ...CHANGES_ANSWERS,
   ...QUALITY_ANSWERS,
   ...HEALTH_ANSWERS,
+  ...DECLARED_ANSWERS,
+  ...STITCHING_ANSWERS,
 };
 
 export async function ask<Name extends QuestionName>(

@@ -8,6 +8,7 @@ import { formatTime } from '@/lib/model/time';
 import { queryAll } from '@/lib/store/query';
 import { statement } from '@/lib/store/statements';
 import { asking, stampOf, type Asking } from './asking';
+import { notesBetween } from './declared/notes';
 import { hiddenGap, refOf, rootOf } from './describe';
 import { type EdgeSql, edgeSqlOf } from './edge-sql';
 import { readLinkEdges } from './link-edges';
@@ -61,7 +62,7 @@ async function itemOf(
   seen: Sighting,
   links: number[],
   transforms: Transform[],
-  told: EdgeSql,
+  told: EdgeSql & Pick<EvidenceItem, 'declared'>,
 ): Promise<EvidenceItem> {
   const { nodes } = question.lineage;
   const { moment } = question;
@@ -127,12 +128,16 @@ export async function evidence(viewed: VisibleLineage, input: EvidenceInput): Pr
   const sqlOf = await edgeSqlOf(question, source, target, [...holding.values()].flat());
   const items = current.map(async (seen) => {
     const links = linksOf(seen);
+    const declared =
+      seen.origin === 'declared'
+        ? await notesBetween(question, seen.process_id, links, [source, target])
+        : null;
     return itemOf(
       question,
       seen,
       links,
       links.flatMap((link) => transforms.get(link) ?? []),
-      await sqlOf(seen, links),
+      { ...(await sqlOf(seen, links)), declared },
     );
   });
   const processes = current.map((seen) => seen.process_id);

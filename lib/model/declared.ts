@@ -23,7 +23,9 @@ export const declaredFile = z.object({
 export type DeclaredFile = z.infer<typeof declaredFile>;
 
 /** A file's attribute for two datasets: each author and reason, with the keys of the columns that it is about. */
-export const pairNotes = z.array(z.object({ author: text, reason: text, edges: z.array(z.tuple([text, text])) }));
+export const pairNotes = z.array(
+  z.object({ author: text, reason: text, edges: z.array(z.tuple([text, text])) }),
+);
 export type PairNotes = z.infer<typeof pairNotes>;
 
 export function notesName(source: string, target: string): `notes:${string}` {

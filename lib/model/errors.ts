@@ -2,6 +2,7 @@ export type ProblemCode =
   | 'bad_input'
   | 'unknown_name'
   | 'ambiguous_name'
+  | 'conflict'
   | 'signed_out'
   | 'forbidden'
   | 'too_large'

@@ -1,6 +1,7 @@
 import type { Check } from '@/lib/answers/shapes/check';
 import type { Edge } from '@/lib/answers/shapes/edges';
 import type { OperationName, OperationOutput } from '@/lib/answers/shapes/operations';
+import type { ImportPreview } from '@/lib/answers/shapes/preview';
 import type { OutputOf, QuestionName } from '@/lib/answers/shapes/questions';
 import type { ImportOptions } from '@/lib/sync/import';
 import type { ImportReport } from '@/lib/sync/import-report';
@@ -16,5 +17,6 @@ export interface Backend {
   edges(input: object): AsyncIterable<Edge[]>;
   export(name: ExportName, input: object, format: ExportFormat): AsyncIterable<string>;
   import(paths: string[], options: ImportOptions): Promise<ImportReport>;
+  preview(paths: string[], options: ImportOptions): Promise<ImportPreview>;
   sync(options: SyncOptions): Promise<SyncReport>;
 }

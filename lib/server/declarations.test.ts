@@ -3,6 +3,7 @@ import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { unrestricted, type Viewer } from '@/lib/access/viewer';
+import { manifestOf, runResultsOf } from '@/lib/sources/dbt/fixtures';
 import { writeExport } from '@/test/support/export-files';
 import { dataset, definition, widget } from '@/test/support/lakeview';
 import { march } from '@/test/support/notation';
@@ -127,4 +128,39 @@ test("a steward's dashboard reads only what they see, and replaces nothing that 
   expect(await offer(reading('farm.raw.a'))).toMatchObject({ newWrites: 1 });
   await offer(reading('vault.hr.pay'), unrestricted('test', 'owner'));
   await expect(offer(reading('farm.raw.a'))).rejects.toThrow('Give yours another name');
+});
+
+const project = (name: string, sql: string) => manifestOf({ name, database: 'farm', models: { m: sql } });
+
+test("a steward's dbt project is refused alike for a hidden table and an unknown one, in a preview too", async () => {
+  const file = path.join(folder, 'manifest.json');
+  for (const name of ['vault.hr.pay', 'vault.hr.unknown']) {
+    writeFileSync(file, project('own', `SELECT * FROM ${name}`));
+    for (const work of ['import', 'preview'] as const)
+      await expect(new Desk(service, STEWARD)[work]([file], {})).rejects.toThrow(
+        `${name} is outside what you may see.`,
+      );
+  }
+});
+
+test('a steward may import definitions, but neither their runs nor a project with hidden models', async () => {
+  const own = project('own', 'SELECT kg FROM farm.raw.own');
+  expect(await importSql(own, STEWARD, 'manifest.json')).toMatchObject({ newEdges: 1 });
+  writeFileSync(path.join(folder, 'run_results.json'), runResultsOf({ 'model.own.m': 'success' }));
+  const both = ['manifest.json', 'run_results.json'].map((name) => path.join(folder, name));
+  await expect(new Desk(service, STEWARD).import(both, {})).rejects.toThrow(
+    'it records runs, which takes an admin',
+  );
+
+  const secret = manifestOf({
+    name: 'hr',
+    database: 'vault',
+    models: { layoffs: 'SELECT salary FROM vault.hr.pay' },
+  });
+  await importSql(secret, unrestricted('test', 'owner'), 'hr.json');
+  const refusal = await importSql(project('hr', 'SELECT kg FROM farm.raw.own'), STEWARD, 'hr.json').catch(
+    String,
+  );
+  expect(refusal).toContain('would replace');
+  expect(refusal).not.toMatch(/layoffs|vault/);
 });

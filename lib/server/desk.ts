@@ -12,6 +12,7 @@ import {
   type OperationName,
   type OperationOutput,
 } from '@/lib/answers/shapes/operations';
+import type { ImportPreview } from '@/lib/answers/shapes/preview';
 import { EDGES, parseInput, type OutputOf, type QuestionName } from '@/lib/answers/shapes/questions';
 import { Problem } from '@/lib/model/errors';
 import { may, type AuditAction, type Permission } from '@/lib/model/rights';
@@ -22,12 +23,14 @@ import type { ImportOptions } from '@/lib/sync/import';
 import type { ImportReport } from '@/lib/sync/import-report';
 import type { SyncOptions, SyncReport } from '@/lib/sync/poll/sync';
 import type { Backend } from './backend';
-import { requireOwnDeclaration } from './declarations';
+import { StewardLimits } from './declarations';
 import { type ExportName, EXPORTS } from './exports';
 import type { ExportFormat } from './impact-export';
 import { PERFORM } from './operations';
+import { previewImport } from './preview';
 import type { Reply } from './responses';
 import type { Service } from './service';
+import { takenOver } from './taken-over';
 
 /**
  * A service as one viewer may use it. Routes and commands get nothing else, so each call is checked for its
@@ -99,17 +102,42 @@ export class Desk implements Backend {
     );
   }
 
-  async import(paths: string[], options: ImportOptions): Promise<ImportReport> {
+  /** The options with which this viewer may import. */
+  private async admitted(options: ImportOptions): Promise<ImportOptions> {
     const { service, viewer } = this;
     await this.require('declare', 'import');
     // A date could rewrite the past, or outrank all that an admin declares before it.
     if (options.asOf !== undefined) await this.require('administer', 'import --as-of');
     const graph = may(viewer, 'administer') ? undefined : await service.graph();
-    const admit: ImportOptions['admit'] =
-      graph && ((file) => requireOwnDeclaration(file, viewer, graph.lineage, graph.gate.open(viewer).nodes));
-    const subject = paths.map((path) => outside(options.under ?? '', path)).join(', ');
+    const admit = graph && StewardLimits.of(viewer, graph.lineage, graph.gate)?.admit;
+    const admitRules: ImportOptions['admitRules'] = (rules) =>
+      service.records.stitching.admitRules(viewer, rules);
+    return { ...options, admit, admitRules, by: viewer.name };
+  }
+
+  /** `shown` names the files for the audit log, where the paths do not. */
+  async import(paths: string[], options: ImportOptions, shown?: string[]): Promise<ImportReport> {
+    const { service } = this;
+    const admitted = await this.admitted(options);
+    const subject = (shown ?? paths.map((path) => outside(options.under ?? '', path))).join(', ');
     const dated = options.asOf === undefined ? '' : ` as of ${formatTime(options.asOf)}`;
-    return this.change('import', subject + dated, () => service.import(paths, { ...options, admit }));
+    // Two machines can have a file at one path.
+    const mayCollide = options.under !== undefined && options.sender === undefined;
+    const since = mayCollide ? (await service.store.head()).version : undefined;
+    const report = await this.change('import', subject + dated, () => service.import(paths, admitted));
+    if (since === undefined) return { ...report, taken_over: [] };
+    return { ...report, taken_over: await takenOver(await this.lineage('import'), report, since) };
+  }
+
+  async preview(paths: string[], options: ImportOptions): Promise<ImportPreview> {
+    const admitted = await this.admitted(options);
+    return previewImport(this.service, this.viewer, paths, admitted, this.signal).catch(
+      async (error: unknown) => {
+        if (error instanceof Problem && error.code === 'forbidden')
+          await this.record('refused', 'import --preview');
+        throw error;
+      },
+    );
   }
 
   async sync(options: SyncOptions): Promise<SyncReport> {

@@ -6,17 +6,20 @@ import type { OperationInput, OperationName, OperationOutput } from '@/lib/answe
 import { Problem } from '@/lib/model/errors';
 import { DAY, formatTime, parseTime } from '@/lib/model/time';
 import { ALERT_PERFORMERS } from './alerts';
+import { DECLARED_PERFORMERS } from './declaring';
 import { performStatus } from './measuring';
 import { RETENTION_PERFORMERS } from './retention';
 import { PERFORM_REPLAY } from './replay-operations';
 import type { Service } from './service';
 import type { Stewardship } from './stewardship';
+import type { Stitching } from './stitching';
 
 /** The store's records of access, and of what stewards say. */
 export interface Records {
   audit: AuditLog;
   tokens: Tokens;
   stewardship: Stewardship;
+  stitching: Stitching;
 }
 
 export type Perform<Name extends OperationName> = (
@@ -105,9 +108,16 @@ export const PERFORM: { [Name in OperationName]: Perform<Name> } = {
   'revoke-token': revokeToken,
   audit: searchAuditLog,
   ...ALERT_PERFORMERS,
+  ...DECLARED_PERFORMERS,
   ...PERFORM_REPLAY,
   ...RETENTION_PERFORMERS,
   status: performStatus,
   decide: ({ records }, viewer, input) => records.stewardship.decide(viewer, input),
+  merge: ({ records }, viewer, input) => records.stitching.merge(viewer, input),
+  unmerge: ({ records }, viewer, input) => records.stitching.unmerge(viewer, input),
+  dismiss: ({ records }, viewer, input) => records.stitching.dismiss(viewer, input),
+  'preview-rule': ({ records }, viewer, input) => records.stitching.previewRule(viewer, input),
+  'add-rule': ({ records }, viewer, input) => records.stitching.addRule(viewer, input),
+  'withdraw-rule': ({ records }, viewer, input) => records.stitching.withdrawRule(viewer, input),
   'state-purpose': ({ records }, viewer, input) => records.stewardship.statePurpose(viewer, input),
 };

@@ -3,6 +3,7 @@ import { promisify } from 'node:util';
 import { gunzip } from 'node:zlib';
 import pTimeout from 'p-timeout';
 import { z } from 'zod';
+import { flagInput } from '@/lib/answers/shapes/common';
 import { messageOf, Problem } from '@/lib/model/errors';
 import { parseBoundedJson } from '@/lib/model/json';
 import { parseTime, timeText } from '@/lib/model/time';
@@ -22,6 +23,9 @@ export const importQuery = importOptions.extend({
   path: z
     .preprocess((value) => [value ?? []].flat(), z.array(z.string()).min(1))
     .describe('What to import of the archive'),
+  own: flagInput
+    .default(false)
+    .describe("Know the files by the caller as well as by their paths, so that they replace nobody else's"),
 });
 export const localImport = importOptions.extend({ paths: z.array(z.string()).min(1) });
 

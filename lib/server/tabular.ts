@@ -4,8 +4,10 @@ import type { OutputOf, QuestionName } from '@/lib/answers/shapes/questions';
 import { QUALITY_TABLES } from './tables/quality';
 import { CHANGES_TABLES } from './tables/changes';
 import { CAUSE_TABLES } from './tables/cause';
+import { DECLARED_TABLES } from './tables/declared';
 import { HEALTH_TABLES } from './tables/health';
 import { STEWARD_TABLES } from './tables/stewards';
+import { STITCHING_TABLES } from './tables/stitching';
 import { UNUSED_TABLES } from './tables/unused';
 
 export type Cells = Record<string, string | number | boolean | null>;
@@ -34,6 +36,8 @@ export const TABLES: Tables = {
   ...UNUSED_TABLES,
   ...STEWARD_TABLES,
   ...HEALTH_TABLES,
+  ...DECLARED_TABLES,
+  ...STITCHING_TABLES,
   search: ({ results }) => ({ columns: ['name', 'kind', 'label', 'gone'], pages: paged(results) }),
 };
 

@@ -6,8 +6,7 @@ import { Readable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { create } from 'tar';
 import { expect, onTestFinished, test } from 'vitest';
-import type { Backend } from './backend';
-import { importUpload } from './upload';
+import { withUpload } from './upload';
 
 test('an upload that ends only after its files are written is imported', async () => {
   const cwd = mkdtempSync(path.join(tmpdir(), 'headwater-upload-'));
@@ -18,6 +17,6 @@ test('an upload that ends only after its files are written is imported', async (
     await sleep(300);
   }
   const request = Object.assign(Readable.from(slowly()), { headers: {} }) as IncomingMessage;
-  const backend = { import: async ([file]: string[]) => readFileSync(file, 'utf8') } as unknown as Backend;
-  expect(await importUpload(backend, request, ['edges.csv'], undefined)).toBe('whole');
+  const read = withUpload(request, ['edges.csv'], async ({ paths }) => readFileSync(paths[0], 'utf8'));
+  expect(await read).toBe('whole');
 });

@@ -1,4 +1,4 @@
-import { mkdtemp, realpath, rm } from 'node:fs/promises';
+import { mkdtemp, readdir, realpath, rm } from 'node:fs/promises';
 import type { IncomingMessage } from 'node:http';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
@@ -6,14 +6,11 @@ import { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { extract } from 'tar';
 import { messageOf, Problem } from '@/lib/model/errors';
+import { MAX_FILES, MAX_UPLOAD_BYTES } from '@/lib/model/import-limits';
 import { expandsTooFar, MAX_EXPANSION } from '@/lib/sources/files/expansion';
-import { MAX_FILES } from '@/lib/sources/files/walk';
-import type { ImportOptions } from '@/lib/sync/import';
-import type { ImportReport } from '@/lib/sync/import-report';
-import type { Backend } from './backend';
 import { bodyOf } from './requests';
 
-const MAX_UPLOAD_BYTES = 8 * 2 ** 30;
+const NAMES_SHOWN = 20;
 
 /** Folders count too. */
 const MAX_ENTRIES = 2 * MAX_FILES;
@@ -53,18 +50,26 @@ async function unpack(request: IncomingMessage, folder: string): Promise<void> {
   });
 }
 
-/** Imports from a tar archive whose entries have their paths on the sender's machine. */
-export async function importUpload(
-  backend: Backend,
+interface Upload {
+  /** The folder that stands for the root of the sender's disk. */
+  under: string;
+  paths: string[];
+  /** Where all of the archive is meant: the first few names at its top. */
+  shown: string[] | undefined;
+}
+
+/** Unpacks a tar archive for as long as `use` takes. `wanted` are paths in it. */
+export async function withUpload<Result>(
   request: IncomingMessage,
-  paths: string[],
-  options: ImportOptions,
-): Promise<ImportReport> {
+  wanted: string[],
+  use: (upload: Upload) => Promise<Result>,
+): Promise<Result> {
   const under = await realpath(await mkdtemp(path.join(tmpdir(), 'headwater-upload-')));
   try {
     await unpack(request, under);
-    const inside = paths.map((each) => path.join(under, path.posix.resolve('/', each.replaceAll('\\', '/'))));
-    return await backend.import(inside, { ...options, under });
+    const rooted = wanted.map((each) => path.posix.resolve('/', each.replaceAll('\\', '/')));
+    const shown = rooted.includes('/') ? (await readdir(under)).slice(0, NAMES_SHOWN) : undefined;
+    return await use({ under, paths: rooted.map((each) => path.join(under, each)), shown });
   } finally {
     await rm(under, { recursive: true, force: true, maxRetries: 5 });
   }

@@ -1,5 +1,36 @@
-import type { ReactNode } from 'react';
+import { type ReactNode, useState } from 'react';
+import { TabBody } from '@/components/personal/tab-parts';
+import type { DeclarationChanged } from '@/lib/answers/shapes/declared';
+import { DeclarationForm } from './declaration-form';
+import { DeclarationList } from './declaration-list';
+import { DeclarationView } from './declaration-view';
+import { useMayDeclare } from './declare-link';
+import { useDeclaredView } from './use-declared-view';
+
+const NO_FORM = { form: null, source: null, target: null };
 
 export function DeclaredTab(): ReactNode {
-  return null;
+  const [{ open, form, source, target }, set] = useDeclaredView();
+  const mayDeclare = useMayDeclare();
+  const [changed, setChanged] = useState<DeclarationChanged>();
+  const onChanged = (latest: DeclarationChanged): void => {
+    setChanged(latest);
+    // Back should not lead to a form that was sent.
+    void set({ ...NO_FORM, open: latest.name, page: null }, { history: 'replace' });
+  };
+  return (
+    <TabBody>
+      {open ? (
+        <DeclarationView key={open} name={open} changed={changed} onChanged={onChanged} />
+      ) : form && mayDeclare ? (
+        <DeclarationForm
+          start={{ source: source ?? '', target: target ?? '' }}
+          onChanged={onChanged}
+          onCancel={() => set(NO_FORM)}
+        />
+      ) : (
+        <DeclarationList />
+      )}
+    </TabBody>
+  );
 }

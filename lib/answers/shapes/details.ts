@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { EDGE_KINDS, ORIGINS, TRANSFORMS } from '@/lib/model/kinds';
 import { atInput, countInput, nameInput, nodeRef, runState, stamp } from './common';
+import { note } from './declared';
 import { disagreement, sqlText } from './sql';
 import { widget } from './metrics';
 import { root } from './trace';
@@ -14,6 +15,17 @@ export type DatasetInput = z.infer<typeof datasetInput>;
 
 const use = z.object({ process: nodeRef, last_seen: z.string(), by: z.string().nullable() });
 
+const otherName = z.object({
+  name: z.string(),
+  evidence: z.enum(['location', 'symlink', 'rename', 'staging', 'declared', 'rule', 'merge']),
+  /** The prefix of a rule. */
+  rule: z.string().nullable(),
+  /** Of a merge; of a rule too for those who see everything. */
+  by: z.string().nullable(),
+  since: z.string().nullable(),
+});
+export type OtherName = z.infer<typeof otherName>;
+
 export const datasetOutput = stamp.extend({
   root,
   owner: z.string().nullable(),
@@ -23,6 +35,8 @@ export const datasetOutput = stamp.extend({
   tags: z.array(tag),
   /** Other names and paths that evidence has joined to it. */
   aliases: z.array(z.string()),
+  /** The same, each with its evidence. */
+  other_names: z.array(otherName),
   columns: z.array(
     z.object({
       column: z.string(),
@@ -117,6 +131,8 @@ export const evidenceItem = z.object({
     })
     .nullable(),
   by: z.string().nullable(),
+  /** Of a declaration: who says so and why, and who imported it if it is a file. */
+  declared: z.object({ imported_by: z.string().nullable(), notes: z.array(note) }).nullable(),
 });
 export type EvidenceItem = z.infer<typeof evidenceItem>;
 

@@ -2,10 +2,12 @@ import { z } from 'zod';
 import { PROOFS, USER_ROLES, type Permission } from '@/lib/model/rights';
 import { auditEntry, auditInput, issueTokenInput, revokeTokenInput, tokenRecord } from './access';
 import { ALERT_OPERATIONS } from './alerts';
+import { DECLARED_OPERATIONS } from './declared';
 import { HEALTH_OPERATIONS } from './health';
 import { RETENTION_OPERATIONS } from './retention';
 import { REPLAY_OPERATIONS } from './replay';
 import { STEWARD_OPERATIONS } from './stewards';
+import { STITCHING_OPERATIONS } from './stitching';
 
 interface Operation {
   about: string;
@@ -61,6 +63,8 @@ export const OPERATIONS = {
     output: z.object({ entries: z.array(auditEntry), next: z.string().nullable() }),
   },
   ...STEWARD_OPERATIONS,
+  ...DECLARED_OPERATIONS,
+  ...STITCHING_OPERATIONS,
   ...ALERT_OPERATIONS,
   ...REPLAY_OPERATIONS,
   ...RETENTION_OPERATIONS,

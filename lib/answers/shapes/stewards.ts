@@ -12,7 +12,7 @@ export const CHOICES = [...VERDICTS, 'withdraw'] as const;
 export type Choice = (typeof CHOICES)[number];
 export const STATEMENTS = ['purpose', 'legal_basis'] as const;
 
-const remark = z
+export const remark = z
   .string()
   .trim()
   .max(MAX_REMARK, `must be at most ${MAX_REMARK} characters`)

@@ -1,9 +1,8 @@
 import { readdir, realpath, stat } from 'node:fs/promises';
 import path from 'node:path';
 import { messageOf, Problem } from '@/lib/model/errors';
+import { MAX_FILES } from '@/lib/model/import-limits';
 import { isLitter } from '@/lib/model/litter';
-
-export const MAX_FILES = 100_000;
 
 export interface InputFile {
   /** As the user gave it, for messages. */

@@ -7,6 +7,12 @@ import type { Case } from '../case';
 const KEPT = 'oracle://farm:1521/erp.sales.orders#amount -> raw.orders#amount';
 const WITHDRAWN = 'oracle://farm:1521/erp.sales.orders#tax -> raw.orders#tax';
 
+const credited = (note: object) =>
+  declare('credited', ['raw.feed#tax -> raw.orders#tax']).map(({ file, row }) => ({
+    file,
+    row: { ...row, ...note },
+  }));
+
 export const declarations: Case[] = [
   {
     title: 'every kind of edge can be declared, and joins what was observed',
@@ -33,6 +39,19 @@ export const declarations: Case[] = [
     third: [declare('erp', [KEPT])],
     edges: [KEPT],
     edgesOn: { 2: [], 15: [KEPT, WITHDRAWN] },
+  },
+  {
+    title: 'its author and reason are those of the version that held',
+    first: [credited({ author: 'Ana', reason: "The ERP's export" })],
+    third: [credited({ author: 'Ben', reason: null })],
+    async check({ ask, evidence }) {
+      const notesAt = async (at?: number) =>
+        (await evidence('raw.feed#tax', 'raw.orders#tax', at))[0].declared?.notes;
+      expect(await notesAt(march(15))).toEqual([{ author: 'Ana', reason: "The ERP's export" }]);
+      expect(await notesAt()).toEqual([{ author: 'Ben', reason: null }]);
+      const { declarations } = await ask('declarations', { node: 'farm.raw.orders' });
+      expect(declarations).toMatchObject([{ from: 'file', authors: ['Ben'], revision: 2 }]);
+    },
   },
   {
     title: 'another file withdraws nothing, and a declaration ends nothing that was observed',

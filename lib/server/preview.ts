@@ -1,0 +1,62 @@
+import { mkdtemp, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import path from 'node:path';
+import PQueue from 'p-queue';
+import { Gate } from '@/lib/access/gate';
+import { storeOwner, type Viewer } from '@/lib/access/viewer';
+import { asking, askingAt } from '@/lib/answers/asking';
+import { previewOf } from '@/lib/answers/preview';
+import type { ImportPreview } from '@/lib/answers/shapes/preview';
+import { Lineage } from '@/lib/graph/lineage';
+import { Store } from '@/lib/store/store';
+import { type ImportOptions, importPaths } from '@/lib/sync/import';
+import type { Service } from './service';
+
+/** Each may take as much memory as a batch. */
+const trials = new PQueue({ concurrency: 1 });
+
+async function withTrialStore<Result>(
+  { store }: Service,
+  signal: AbortSignal | undefined,
+  work: (trial: Store) => Promise<Result>,
+): Promise<Result> {
+  const { openDuckDb } = await import('@/lib/store/duckdb/engine');
+  const homeMetastore = store.homeOf(await store.head()) ?? undefined;
+  const ended = AbortSignal.any([signal ?? [], store.engine.interrupted ?? []].flat());
+  ended.throwIfAborted();
+  const folder = await mkdtemp(path.join(tmpdir(), 'headwater-preview-'));
+  try {
+    const trial = await Store.open(await openDuckDb(path.join(folder, 'trial.duckdb')), { homeMetastore });
+    const interrupt = (): void => trial.engine.interrupt?.();
+    ended.addEventListener('abort', interrupt);
+    return await work(trial).finally(() => {
+      ended.removeEventListener('abort', interrupt);
+      return trial.close();
+    });
+  } finally {
+    await rm(folder, { recursive: true, force: true, maxRetries: 5 });
+  }
+}
+
+/** Runs the import itself, but into a store that is thrown away, so that the two cannot differ. */
+export function previewImport(
+  service: Service,
+  viewer: Viewer,
+  paths: string[],
+  options: ImportOptions,
+  signal?: AbortSignal,
+): Promise<ImportPreview> {
+  async function compare(into: Store): Promise<ImportPreview> {
+    const report = await importPaths(service.store, paths, { ...options, into });
+    const tried = new Gate(await Lineage.follow(into, { index: false })).open(storeOwner());
+    const { lineage, gate } = await service.graph();
+    const now = Date.now();
+    return previewOf(report, {
+      trial: await askingAt(tried, Math.max(now, options.asOf ?? 0)),
+      known: await asking(gate.open(viewer), undefined),
+      from: options.asOf ?? now,
+      storedAs: (name) => lineage.nodes.find(name, () => true)[0],
+    });
+  }
+  return trials.add(() => withTrialStore(service, signal, compare), { throwOnTimeout: true });
+}
