@@ -37,6 +37,7 @@ const KINDS: Record<Kind, [label: string, icon: LucideIcon]> = {
   path: ['Path', Folder],
   topic: ['Topic', Radio],
   outside_table: ['Outside table', Database],
+  outside_view: ['Outside view', Eye],
   job: ['Job', Play],
   pipeline: ['Pipeline', Workflow],
   notebook: ['Notebook', NotebookText],

@@ -35,6 +35,8 @@ const derivedColumn = z.object({
   /** Of a metric: its place in `widgets`, and what it is called there. */
   widget: z.number().int().optional(),
   label: z.string().optional(),
+  /** Of a metric that shows a measure or calculated field of another dataset: that field's formula. */
+  formula: z.string().optional(),
 });
 
 /** One query of a dashboard's widget. Each has its own rows, so it has its own `uses`, `reads` and `gaps`. */

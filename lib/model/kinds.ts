@@ -8,6 +8,7 @@ export const DATASET_KINDS = [
   'path',
   'topic',
   'outside_table',
+  'outside_view',
 ] as const;
 export const PROCESS_KINDS = ['job', 'pipeline', 'notebook', 'query', 'outside_job', 'declaration'] as const;
 export const CONSUMER_KINDS = ['dashboard', 'alert', 'genie_space', 'model'] as const;
@@ -27,12 +28,18 @@ export function roleOf(kind: NodeKind): Role {
 
 /** Whether it has no rows of its own. A materialized view has. */
 export function isView(kind: NodeKind): boolean {
-  return kind === 'view' || kind === 'metric_view';
+  return kind === 'view' || kind === 'metric_view' || kind === 'outside_view';
 }
 
 /** Whether it is a dataset, and not one of Unity Catalog's tables or views. */
 export function isOutside(kind: NodeKind): boolean {
-  return kind === 'path' || kind === 'volume' || kind === 'topic' || kind === 'outside_table';
+  return (
+    kind === 'path' ||
+    kind === 'volume' ||
+    kind === 'topic' ||
+    kind === 'outside_table' ||
+    kind === 'outside_view'
+  );
 }
 
 export function nounOf(kind: NodeKind): string {

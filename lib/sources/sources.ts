@@ -3,7 +3,9 @@ import { datastage } from './datastage/source';
 import { dbt } from './dbt/source';
 import { EXTERNAL_LINEAGE } from './external-lineage/source';
 import { SNOWFLAKE } from './snowflake/source';
+import { powerbi } from './powerbi/source';
 import type { Source } from './source';
+import { tableau } from './tableau/source';
 
 /** In the order that they are read, so that a report can use the schemas of the warehouse under it. */
 export const SOURCES: Source[] = [
@@ -12,5 +14,6 @@ export const SOURCES: Source[] = [
   EXTERNAL_LINEAGE,
   datastage,
   dbt,
-  // bi
+  powerbi,
+  tableau,
 ];

@@ -4,7 +4,7 @@ import type { Gap } from '@/lib/answers/shapes/common';
 import type { Widget } from '@/lib/answers/shapes/metrics';
 import { groupBy } from '@/lib/model/multimap';
 import { formatName } from '@/lib/model/names';
-import { Dashboards } from './dashboards';
+import { Dashboards, type Metric } from './dashboards';
 import { definitionGaps } from './root';
 
 /** A dashboard's metrics by widget, in the order of its definition. None for any other node. */
@@ -13,7 +13,9 @@ export async function widgetsOf(question: Asking, node: number): Promise<{ widge
   const { nodes, columns } = lineage;
   const dashboards = await Dashboards.among(question, [node]);
   const stated = dashboards.definitionOf(node);
-  const steps = stated && seesAllIn(lineage, stated) ? stated.derivation.steps : [];
+  const showsText = stated !== undefined && seesAllIn(lineage, stated);
+  const expressionOf = ({ formula, steps }: Metric): string | null =>
+    formula ?? (steps.length === 1 ? stated?.derivation.steps[steps[0]]?.expression : null) ?? null;
   const byWidget = groupBy(dashboards.metricsOf(node), (metric) => metric.in);
   const widgets = Array.from(byWidget, ([{ title, page, type, gaps }, metrics]) => ({
     title,
@@ -24,10 +26,7 @@ export async function widgetsOf(question: Asking, node: number): Promise<{ widge
       name: formatName(nodes.name(node), metric.name),
       column: metric.name,
       label: metric.label ?? metric.name,
-      expression:
-        metric.steps.length === 1 && mayReadGaps(lineage, gaps)
-          ? (steps[metric.steps[0]]?.expression ?? null)
-          : null,
+      expression: showsText && mayReadGaps(lineage, gaps) ? expressionOf(metric) : null,
       sources: [...new Set(dashboards.columnsOf(metric.sources))].map((id) => ({
         dataset: nodes.name(nodes.canonical[columns.datasetOf[id]]),
         column: columns.spelling(id),
