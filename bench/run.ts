@@ -27,6 +27,7 @@ import { questions } from './parts/questions';
 import { retention } from './parts/retention';
 import { againstSqlglot } from './parts/sql';
 import { statements } from './parts/statements';
+import { stitching } from './parts/stitching';
 import { TPCDS } from './query-set';
 import { heading, progress, tableRow } from './report';
 import { timed, type Timed } from './timing';
@@ -42,6 +43,7 @@ const PARTS: Record<string, Part> = {
   memory,
   answers,
   masking,
+  stitching,
   growth,
   'over-budget': overBudget,
   load,

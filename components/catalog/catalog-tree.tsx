@@ -10,6 +10,7 @@ import { GoneBadge } from '@/components/ui/badge';
 import { KindIcon } from '@/components/ui/kind';
 import { Name } from '@/components/ui/name';
 import { Rows } from '@/components/ui/rows';
+import { SystemBadge } from '@/components/ui/system-badge';
 import { counted, formatCount } from '@/components/wording/counts';
 import type { Tree, TreeInput } from '@/lib/answers/shapes/tree';
 import { placeOf } from '@/lib/model/names';
@@ -74,6 +75,7 @@ function Branch({
         <ChevronRight className={clsx('size-3 text-muted transition-transform', open && 'rotate-90')} />
         {isSystem && <SystemIcon className="text-muted" />}
         <Name>{name}</Name>
+        {isSystem && <SystemBadge name={name} />}
         <span className="ml-auto text-2xs text-muted tabular-nums">{formatCount(branch.datasets)}</span>
       </button>
       {open && (

@@ -1,29 +1,51 @@
 import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { missingHref } from '@/components/api/addresses';
+import { Ago } from '@/components/ui/ago';
 import { Tags } from '@/components/ui/badge';
-import type { DatasetDetails } from '@/lib/answers/shapes/details';
+import { SystemBadge } from '@/components/ui/system-badge';
+import type { DatasetDetails, OtherName } from '@/lib/answers/shapes/details';
 import { isOutside } from '@/lib/model/kinds';
+
+const EVIDENCE: Record<OtherName['evidence'], string> = {
+  location: 'Shared storage',
+  symlink: 'OpenLineage symlink',
+  rename: 'Renamed',
+  staging: 'Staging table',
+  declared: 'Declared alias',
+  rule: 'Alias rule',
+  merge: 'Merged',
+};
+
+function OtherNameLine({ other: { name, evidence, rule, by, since } }: { other: OtherName }): ReactNode {
+  return (
+    <div>
+      <code className="block font-mono">{name}</code>
+      <p className="flex flex-wrap items-center gap-x-1.5 text-2xs leading-5 text-muted">
+        <SystemBadge name={name} />
+        <span>
+          {EVIDENCE[evidence]} {rule && <code className="font-mono">{rule}</code>} {by && `by ${by}`}{' '}
+          {since && <Ago time={since} />}
+        </span>
+      </p>
+    </div>
+  );
+}
 
 export function datasetFacts({
   root,
   owner,
   tags,
   storage,
-  aliases,
+  other_names,
 }: DatasetDetails): Record<string, ReactNode> {
-  const otherNames = aliases.filter((alias) => alias !== storage);
+  const otherNames = other_names.filter(({ name }) => name !== storage);
   return {
     Owner: owner,
     Tags: tags.length > 0 && <Tags tags={tags} />,
     'Stored at': storage && <code className="font-mono">{storage}</code>,
     'Also named':
-      otherNames.length > 0 &&
-      otherNames.map((alias) => (
-        <code key={alias} className="block font-mono">
-          {alias}
-        </code>
-      )),
+      otherNames.length > 0 && otherNames.map((other) => <OtherNameLine key={other.name} other={other} />),
     Lineage: !isOutside(root.kind) && (
       <Link href={missingHref(root.dataset)} prefetch={false} className="text-link">
         Is any missing, and why?

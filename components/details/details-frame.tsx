@@ -9,6 +9,7 @@ import { Facts } from '@/components/ui/facts';
 import { KindIcon, kindLabel } from '@/components/ui/kind';
 import { QuestionLinks } from '@/components/ui/question-links';
 import { ShareMenu } from '@/components/ui/share-menu';
+import { SystemBadge } from '@/components/ui/system-badge';
 import { TimeControl } from '@/components/ui/time-control';
 import { OpenInDatabricks } from '@/components/ui/workspace-link';
 import type { Gap } from '@/lib/answers/shapes/common';
@@ -51,7 +52,7 @@ export function DetailsFrame(props: Props): ReactNode {
               {title}
             </h1>
             <p className="flex flex-wrap items-center gap-x-2 text-xs leading-5 text-muted">
-              {subtitle} <Marks badge={quality?.badge} />
+              <SystemBadge name={name} /> {subtitle} <Marks badge={quality?.badge} />
             </p>
           </div>
         </div>

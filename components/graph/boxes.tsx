@@ -10,7 +10,7 @@ import { badgeInWords } from '@/components/quality/wording';
 import { GoneBadge } from '@/components/ui/badge';
 import { hiddenLabel, KindIcon, kindLabel } from '@/components/ui/kind';
 import { Label, Name } from '@/components/ui/name';
-import { HiddenSummary, spokenName, whereabouts } from '@/components/ui/node-row';
+import { HiddenSummary, spokenName, Whereabouts } from '@/components/ui/node-row';
 import { counted, formatCount } from '@/components/wording/counts';
 import { HIDDEN_PLACE, isHidden } from '@/components/wording/hidden';
 import { type Status, TROUBLED } from '@/lib/answers/shapes/quality';
@@ -111,9 +111,7 @@ export function CardBox({ card, root, lit, spotProps }: CardProps): ReactNode {
                 <OverlayMark mark={personal} />
               </span>
               <span className="flex h-4.5 items-center gap-1.5">
-                <Label kind={card.kind} className="flex-1 text-2xs text-muted">
-                  {whereabouts(card)}
-                </Label>
+                <Whereabouts node={card} />
                 <Marks badge={badge} />
               </span>
             </span>

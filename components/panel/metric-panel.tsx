@@ -52,7 +52,7 @@ export function MetricPanel({ view, name }: NodePanelProps): ReactNode {
         const doubt = widget ? !widget.complete && <IncompleteBadge /> : <Badge tone="warn">Removed</Badge>;
         return (
           <>
-            <PanelHead kind={process.kind} badge={<>metric {doubt}</>}>
+            <PanelHead kind={process.kind} name={process.name} badge={<>metric {doubt}</>}>
               <h2 className="text-base font-semibold wrap-anywhere">{column}</h2>
               <PanelActions
                 node={{ name, kind: 'column' }}

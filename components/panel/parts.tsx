@@ -5,6 +5,7 @@ import type { Named } from '@/components/api/addresses';
 import type { View } from '@/components/explorer/use-view';
 import { type Kind, KindIcon, kindLabel } from '@/components/ui/kind';
 import { QuestionLinks } from '@/components/ui/question-links';
+import { SystemBadge } from '@/components/ui/system-badge';
 import { OpenInDatabricks } from '@/components/ui/workspace-link';
 import { formatCount } from '@/components/wording/counts';
 
@@ -20,17 +21,19 @@ export const STEPS_IN_PANEL = 8;
 
 export function PanelHead({
   kind,
+  name,
   badge,
   children,
 }: {
   kind: Kind;
+  name: string;
   badge?: ReactNode;
   children: ReactNode;
 }): ReactNode {
   return (
     <div className="space-y-3 p-4">
       <p className="flex items-center gap-1.5 text-xs text-muted">
-        <KindIcon kind={kind} /> {kindLabel(kind)} {badge}
+        <KindIcon kind={kind} /> {kindLabel(kind)} <SystemBadge name={name} /> {badge}
       </p>
       {children}
     </div>

@@ -39,7 +39,11 @@ export function ProcessPanel({ view, name }: NodePanelProps): ReactNode {
         const isConsumer = roleOf(process.kind) === 'consumer';
         return (
           <>
-            <PanelHead kind={process.kind} badge={details.deleted && <Badge tone="warn">Deleted</Badge>}>
+            <PanelHead
+              kind={process.kind}
+              name={process.name}
+              badge={details.deleted && <Badge tone="warn">Deleted</Badge>}
+            >
               <h2 className="text-base font-semibold wrap-anywhere">{process.label}</h2>
               {details.comment && <p className="text-xs leading-5 wrap-anywhere">{details.comment}</p>}
               <PanelActions

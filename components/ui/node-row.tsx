@@ -5,9 +5,10 @@ import { ExplainsHidden } from '@/components/states/hidden';
 import { isHidden } from '@/components/wording/hidden';
 import type { TraceNode } from '@/lib/answers/shapes/trace';
 import { roleOf } from '@/lib/model/kinds';
-import { formatName, placeOf } from '@/lib/model/names';
+import { formatName, isPath, placeOf } from '@/lib/model/names';
 import { hiddenLabel, type Kind, KindIcon, kindLabel } from './kind';
 import { Label } from './name';
+import { SystemBadge } from './system-badge';
 
 export interface Described {
   name: string;
@@ -31,6 +32,19 @@ export function whereabouts({ name, kind, place }: Described): string {
   if (kind === 'column') return place ?? '';
   if (roleOf(kind) !== 'dataset') return [kindLabel(kind), place].filter(Boolean).join(' · ');
   return place ?? name.slice(0, -placeOf(name).label.length - 1);
+}
+
+/** That line, led by the node's system in place of its scheme. A path is no use without its own. */
+export function Whereabouts({ node }: { node: Described }): ReactNode {
+  const text = whereabouts(node);
+  return (
+    <span className="flex min-w-0 flex-1 items-center gap-1.5">
+      <SystemBadge name={node.name} />
+      <Label kind={node.kind} whole={text} className="flex-1 text-2xs text-muted">
+        {isPath(text) ? text : text.replace(/^[^:/]+:\/\//, '')}
+      </Label>
+    </span>
+  );
 }
 
 /** How a screen reader names it. */
@@ -64,9 +78,7 @@ export function NodeSummary({ node, children }: { node: Described; children?: Re
             <Label kind={node.kind} whole={node.name} className="text-xs leading-4.5 font-medium">
               {node.label}
             </Label>
-            <Label kind={node.kind} className="text-2xs text-muted">
-              {whereabouts(node)}
-            </Label>
+            <Whereabouts node={node} />
           </span>
         </>
       )}

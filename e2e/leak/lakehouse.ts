@@ -11,6 +11,7 @@ import {
   dashboardFile,
   declare,
   declareAlias,
+  declareRule,
   type Fact,
   sqlFile,
   writeExport,
@@ -21,7 +22,9 @@ import { renamedFrom, runEvent } from '@/test/support/run-events';
 import * as rows from '@/test/support/system-rows';
 import { marker as m } from './markers';
 
-export const GRANTED = ['farm.raw', 'farm.mart'];
+export const GRANTED = ['farm.raw', 'farm.mart', 'oracle://open'];
+/** Visible outside tables, for a steward to change. The first is merged already. */
+export const OPEN_OUTSIDE = ['a', 'b', 'c'].map((table) => `oracle://open/hr.${table}`);
 export const VISIBLE_TABLE = 'farm.raw.staff';
 
 /** Day 10 was yesterday, so that a question's own period, such as the last week, holds the secrets. */
@@ -146,6 +149,15 @@ const outside = [
     'raw.rates#id -> mart.totals#id',
   ]),
   [
+    {
+      file: 'credited',
+      row: {
+        source_dataset: VISIBLE_TABLE,
+        target_dataset: TABLE,
+        author: m('rowauthor'),
+        reason: m('rowreason'),
+      },
+    },
     { file: 'features', row: { source_dataset: TABLE, target_dataset: `model://hr/${m('model')}` } },
     { file: 'features', row: { source_dataset: VISIBLE_TABLE, target_dataset: `model://hr/${m('model')}` } },
   ],
@@ -279,6 +291,18 @@ const synced = [
   }),
 ];
 
+/** Outside names that are joined to visible tables, and one that is only like one. */
+const MERGED = `oracle://${m('mergedhost')}/hr.people`;
+const stitched = [
+  declare('stitched', [
+    ...OPEN_OUTSIDE.map((name) => `${name} => mart.plan`),
+    `${MERGED}#${m('mergedcolumn')} -> mart.plan#id`,
+    `s3://${m('ruledbucket')}/staff#${m('ruledcolumn')} -> mart.plan#id`,
+    `odbc://${m('matchedhost')}/mart.costs#id -> powerbi://${m('matchedhost')}/Costs#id`,
+  ]),
+  declareRule(`s3://${m('ruledbucket')}/*`, 'farm.raw.*'),
+];
+
 /** Gives the data folder. */
 export async function plant(folder: string): Promise<string> {
   const [files, data] = [path.join(folder, 'export'), path.join(folder, 'data')];
@@ -293,6 +317,7 @@ export async function plant(folder: string): Promise<string> {
     unused,
     sql,
     personal,
+    stitched,
   ];
   writeExport(files, facts.flat(2));
   const service = await Service.open(
@@ -325,6 +350,20 @@ export async function plant(folder: string): Promise<string> {
   const desk = new Desk(service, unrestricted('admin', 'owner'));
   for (const name of [vault(m('silenced')), 'farm.mart.plan'])
     await desk.operate('silence', { name, reason: m('silencereason'), hours: 24 });
+  await desk.operate('merge', { name: MERGED, dataset: VISIBLE_TABLE, reason: m('mergereason') });
+  await desk.operate('merge', { name: OPEN_OUTSIDE[0], dataset: 'farm.raw.rates', reason: 'One table' });
+  await new Desk(service, unrestricted(m('declarer'), 'owner')).operate('declare', {
+    source: TABLE,
+    target: 'farm.mart.plan',
+    columns: [{ source: m('declaredcolumn'), target: 'id' }],
+    title: m('declaredtitle'),
+    reason: m('declaredreason'),
+  });
+  await desk.operate('declare', {
+    source: VISIBLE_TABLE,
+    target: 'farm.mart.plan',
+    reason: 'For a steward to edit',
+  });
   await service.close();
   return data;
 }

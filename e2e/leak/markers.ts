@@ -26,7 +26,9 @@ export const KINDS = [
   ...['classifiedcolumn', 'maskedcolumn', 'suggestedcolumn', 'lonecolumn', 'loneclass', 'residue', 'export'],
   ...['policyplace', 'exceptedplace', 'exceptionreason'],
   ...['steward', 'reason', 'statedpurpose'],
+  ...['declarer', 'declaredtitle', 'declaredreason', 'declaredcolumn', 'rowauthor', 'rowreason'],
   ...['silenced', 'silencereason'],
+  ...['mergedhost', 'mergedcolumn', 'mergereason', 'ruledbucket', 'ruledcolumn', 'matchedhost'],
 ] as const;
 /** No answer tells `flow`, `ranliteral` or `mask`, even to an admin, and so the crawl without the gate must not find them. */
 export type Kind = (typeof KINDS)[number] | 'flow' | 'ranliteral' | 'mask';

@@ -5,7 +5,7 @@ import path from 'node:path';
 import { create } from 'tar';
 import { withQuery } from '@/components/api/addresses';
 import { BUILT_CLI } from '@/test/support/product';
-import { VISIBLE_TABLE } from './lakehouse';
+import { OPEN_OUTSIDE, VISIBLE_TABLE } from './lakehouse';
 
 export interface Schema {
   type?: string;
@@ -107,8 +107,20 @@ const BODIES: Record<string, (text: string) => { body: Buffer; query: Query }> =
 /** What a body needs to be taken, beyond the fields that its schema requires. */
 const FIELDS: Record<string, object> = {
   '/api/v1/decide': { classes: ['name'] },
+  '/api/v1/declare': { source: 'farm.mart.plan', reason: 'By hand' },
+  // One declaration goes through these three in turn.
+  '/api/v1/edit-declaration': { source: VISIBLE_TABLE, target: 'farm.mart.costs', reason: 'By hand' },
+  '/api/v1/withdraw-declaration': { revision: 2, reason: 'By hand' },
+  '/api/v1/undo-declaration': { revision: 3 },
   '/api/v1/silence': { hours: 1, kind: 'lateness' },
   '/api/v1/state-purpose': { purpose: 'Rotas' },
+};
+
+/** The same for a body about the visible table alone, so that the others still try each secret as `name`. */
+const FIELDS_IF_VISIBLE: Record<string, object> = {
+  '/api/v1/unmerge': { name: OPEN_OUTSIDE[0] },
+  '/api/v1/merge': { name: OPEN_OUTSIDE[1] },
+  '/api/v1/dismiss': { name: OPEN_OUTSIDE[2] },
 };
 
 /** A route in one of its formats, each of which is written by code of its own. */
@@ -124,7 +136,8 @@ export const titleOf = ({ route, query, about }: Call) =>
 
 export async function send({ url, cookie = '' }: Caller, { route, query, about = '' }: Call) {
   const [type, { schema = {} } = {}] = Object.entries(route.requestBody?.content ?? {})[0] ?? [];
-  const json = () => JSON.stringify({ ...(filled(schema, about) as object), ...FIELDS[route.path] });
+  const own = about === VISIBLE_TABLE ? FIELDS_IF_VISIBLE[route.path] : {};
+  const json = () => JSON.stringify({ ...(filled(schema, about) as object), ...FIELDS[route.path], ...own });
   const made = BODIES[type!]?.(about) ?? { body: type && json(), query: {} };
   const response = await fetch(url + withQuery(route.path, { ...query, ...made.query }), {
     method: route.method,

@@ -41,7 +41,8 @@ function referencesOf({ nodes, head, timeline: { links, spans } }: Lineage, show
     if (nodes.role(id) !== 'dataset') return 0;
     const isHome = nodes.metastore(id) === (head.home_metastore ?? '');
     const where = !isHome ? REFERS_TO.abroad : isCatalogName(nodes.key(id)) ? REFERS_TO.home : 0;
-    return where | (shown[nodes.canonical[id]] ? REFERS_TO.shown : REFERS_TO.hidden);
+    const isShown = shown[nodes.side(id)] && shown[nodes.canonical[id]];
+    return where | (isShown ? REFERS_TO.shown : REFERS_TO.hidden);
   });
   const references = new Uint8Array(nodes.size);
   for (let span = 0; span < spans.length; span++) {
@@ -69,21 +70,22 @@ function shownBy(sight: Sight, lineage: Lineage, covered: Uint8Array): Uint8Arra
     shown[id] = Number(permitted ? permitted.has(nodes.key(id)) : seesAll);
   }
   // An alias would tell of what it stands for.
-  return shown.map((own, id) => own & shown[nodes.canonical[id]]);
+  return shown.map((own, id) => own & shown[nodes.side(id)] & shown[nodes.canonical[id]]);
 }
 
 /**
  * What was written to a visible table by its path or staging name is that table's. But where a hidden table was
- * joined to it, as by once having had its location, any such column may be the hidden one's.
+ * joined to it, as by once having had its location, any such column may be the hidden one's. A rule or merge
+ * lends nothing: each side's columns show by that side's name.
  */
 function columnsShownBy({ nodes }: Lineage, shown: Uint8Array): Uint8Array {
-  const { canonical } = nodes;
+  const sides = nodes.canonical.map((_, id) => nodes.side(id));
   const hasHiddenTable = new Uint8Array(shown.length);
-  canonical.forEach((dataset, id) => {
+  sides.forEach((dataset, id) => {
     if (dataset !== id && !shown[id] && nodes.part(id) === 'whole' && !isPath(nodes.key(id)))
       hasHiddenTable[dataset] = 1;
   });
-  return shown.map((own, id) => own | (hasHiddenTable[canonical[id]] ? 0 : shown[canonical[id]]));
+  return shown.map((own, id) => own | (hasHiddenTable[sides[id]] ? 0 : shown[sides[id]]));
 }
 
 export function maskOf(sight: Sight, lineage: Lineage, pseudonyms: Pseudonyms, earlier?: Mask): Mask {

@@ -80,6 +80,11 @@ export class VisibleNodes {
     return this.nodes.members(dataset);
   }
 
+  /** The rule or merge that joins a visible name to its dataset. */
+  seam(id: number): ReturnType<Nodes['seam']> {
+    return this.isShown(id) ? this.nodes.seam(id) : undefined;
+  }
+
   private placeholder(id: number): string {
     return (this.placeholders[id] ??= placeholder(this.pseudonyms.token(id)));
   }

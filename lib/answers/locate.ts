@@ -7,11 +7,12 @@ import {
   FILE_WORKSPACE,
   foldCase,
   formatName,
-  isCatalogName,
-  placeOf,
+  nodeKey,
   readingsOf,
+  splitMetastore,
   type Reading,
 } from '@/lib/model/names';
+import { shortNamesOf } from '@/lib/model/systems';
 import { sourceGaps } from './asking';
 import { asCode } from './describe';
 import type { Gap } from './shapes/common';
@@ -48,13 +49,16 @@ function nearest(text: string, candidates: string[]): string[] {
     .map(({ name }) => name);
 }
 
-/** Outside tables by the name that they have in their own system, without its address. */
-function findOutside({ nodes }: VisibleLineage, text: string): number[] {
+/** Whether the text is a visible outside table's name without its scheme, or without its address too. */
+function isShortName({ nodes }: VisibleLineage, id: number, wanted: string): boolean {
+  const key = nodes.key(id);
+  return key.includes('://') && nodes.role(id) === 'dataset' && shortNamesOf(key).includes(wanted);
+}
+
+function findOutside(lineage: VisibleLineage, text: string): number[] {
+  const { nodes } = lineage;
   const wanted = foldCase(text);
-  return nodes.visible().filter((id) => {
-    const key = nodes.key(id);
-    return nodes.kind(id) === 'outside_table' && key.endsWith(`/${wanted}`);
-  });
+  return nodes.visible().filter((id) => nodes.members(id).some((name) => isShortName(lineage, name, wanted)));
 }
 
 /** A sync that cannot read dashboards is a gap in the answers about one. */
@@ -65,16 +69,28 @@ function gapsOfNode(lineage: VisibleLineage, node: number): Gap[] {
   return isSynced ? sourceGaps(lineage, 'dashboards') : [];
 }
 
-async function locateIn(lineage: VisibleLineage, node: number, { path }: Reading): Promise<Located> {
+async function locateIn(
+  lineage: VisibleLineage,
+  node: number,
+  { dataset: typed, path }: Reading,
+): Promise<Located> {
   const gaps = gapsOfNode(lineage, node);
   if (path.length === 0) return { node, column: null, gaps };
   const { nodes, columns, twins } = lineage;
   const all = await columnsEverOf(lineage, node);
   const named = (name: string): number | undefined => {
     const key = foldCase(name);
-    return all.find((id) => twins.of(id).some((twin) => columns.key(twin) === key && isIn(twin)));
+    const among = (counts: (twin: number) => boolean): number | undefined =>
+      all.find((id) => twins.of(id).some((twin) => columns.key(twin) === key && counts(twin)));
+    // Where a rule renames columns, a name may mean one column on each side.
+    return among(isOfTyped) ?? among(isIn);
   };
   const isIn = (column: number): boolean => nodes.canonical[columns.datasetOf[column]] === node;
+  const typedKey = nodeKey(splitMetastore(typed).name);
+  const isOfTyped = (column: number): boolean =>
+    isIn(column) &&
+    (nodes.key(columns.datasetOf[column]) === typedKey ||
+      isShortName(lineage, columns.datasetOf[column], typedKey));
 
   const topLevel = named(path[0]);
   const column = topLevel ?? named(path.join('.'));
@@ -123,7 +139,7 @@ export async function locate(lineage: VisibleLineage, text: string): Promise<Loc
   const ways = [
     ({ dataset }: Reading) => nodes.find(dataset),
     ({ dataset }: Reading) =>
-      isCatalogName(dataset) && placeOf(dataset).system ? findOutside(lineage, dataset) : [],
+      /[./]/.test(dataset) && !dataset.includes('://') ? findOutside(lineage, dataset) : [],
   ];
   for (const find of ways) {
     for (const reading of readings) {

@@ -21,7 +21,15 @@ const SHAPES = {
   nodes: z.object({ id, metastore: z.string(), name: z.string() }),
   'node-attributes': attribute,
   'varying-attributes': attribute,
-  aliases: z.object({ node_id: id, same_as: id, part: z.enum(['whole', 'staging', 'under']) }),
+  aliases: z.object({
+    node_id: id,
+    same_as: id,
+    part: z.enum(['whole', 'staging', 'under']),
+    via: id.nullable(),
+    stitched_to: id.nullable(),
+    by_rule: z.string().nullable(),
+    renames: z.string().nullable(),
+  }),
   'column-renames': z.object({
     node_id: id,
     column_name: z.string(),

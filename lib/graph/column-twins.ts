@@ -6,7 +6,7 @@ import type { Nodes } from './nodes';
 
 type Rename = Changes['column-renames'][number];
 
-/** Column ids that are one column: of one name in datasets that are one, or joined by a declared rename. */
+/** Column ids that are one column: of one name in datasets that are one, or joined by a rename. */
 export class ColumnTwins {
   /** 1 for each id that has twins. */
   flags = new Uint8Array(0);
@@ -71,7 +71,7 @@ export class ColumnTwins {
   private group(datasets: Set<number>): number[][] {
     const { nodes, columns } = this;
     const place = (dataset: number, key: string): string =>
-      `${nodes.inOrder().rank[nodes.canonical[dataset]]} ${key}`;
+      `${nodes.inOrder().rank[nodes.canonical[dataset]]} ${nodes.stitchedName(dataset, key)}`;
     const next = new Map(
       this.renames.map((to) => [place(to.node_id, to.column_name), place(to.same_as, to.same_as_column)]),
     );

@@ -13,16 +13,29 @@ import {
   withMetastore,
 } from '@/lib/model/names';
 import type { Instant } from '@/lib/model/time';
+import { unpack } from '@/lib/store/packed';
 import type { Changes } from './changes';
 
 type AttributeRow = Changes['node-attributes'][number];
 type Part = Changes['aliases'][number]['part'];
+
+/** How a rule or merge joins a node to another dataset. */
+export interface Seam {
+  /** The node that it names: this one, or the one that evidence makes this an alias of. */
+  via: number;
+  to: number;
+  /** Null for a merge. */
+  rule: string | null;
+  /** From this side's case-folded column names to the other's. */
+  renames: ReadonlyMap<string, string>;
+}
 
 interface NodeRecord {
   key: string;
   metastore: string;
   kind: NodeKind;
   part: Part;
+  seam?: Seam;
   attributes: Partial<Record<AttributeRow['name'], AttributeRow>>;
   /** The kinds and labels of a node that has had several, oldest first. */
   history?: Partial<Record<AttributeRow['name'], AttributeRow[]>>;
@@ -76,9 +89,12 @@ export class Nodes {
 
     const previous = this.canonical;
     this.canonical = new Int32Array(this.size).map((_, id) => previous[id] ?? id);
-    for (const { node_id, same_as, part } of changes.aliases) {
+    for (const { node_id, same_as, part, via, stitched_to: to, by_rule, renames } of changes.aliases) {
       this.canonical[node_id] = same_as;
       this.records[node_id].part = part;
+      const pairs = unpack(renames ?? '').map(([own, other]) => [own, other] as const);
+      this.records[node_id].seam =
+        via === null || to === null ? undefined : { via, to, rule: by_rule || null, renames: new Map(pairs) };
     }
     this.others = new Map();
     this.canonical.forEach((dataset, id) => dataset !== id && addTo(this.others, dataset, id));
@@ -118,6 +134,26 @@ export class Nodes {
   /** How much of its dataset an alias stands for. */
   part(id: number): Part {
     return this.records[id].part;
+  }
+
+  seam(id: number): Seam | undefined {
+    return this.records[id].seam;
+  }
+
+  /** The id that would stand for its dataset if no rule or merge stood. */
+  side(id: number): number {
+    return this.canonical[id] === id ? id : (this.records[id].seam?.via ?? this.canonical[id]);
+  }
+
+  /** What a column of this node is called in its dataset, after the renames of the rules and merges between them. */
+  stitchedName(id: number, key: string): string {
+    const crossed = new Set<number>();
+    for (let seam = this.seam(id); seam && !crossed.has(seam.via); seam = this.seam(seam.to)) {
+      if (this.canonical[seam.via] === seam.via) break;
+      crossed.add(seam.via);
+      key = seam.renames.get(key) ?? key;
+    }
+    return key;
   }
 
   /** The first value known stands for earlier times too, since a node must be called something. */

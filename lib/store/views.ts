@@ -16,6 +16,7 @@ const BUILT_IN: Record<string, string> = {
   unix_millis: 'epoch_ms',
   timestamp_millis: 'epoch_ms',
   startswith: 'starts_with',
+  explode: 'unnest',
   regexp_like: 'regexp_matches',
 };
 

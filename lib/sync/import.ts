@@ -75,7 +75,7 @@ async function* factsOf(
   const { version } = transaction;
   yield* events.take(transaction);
   for (const one of files) {
-    if (one.format === 'declared_aliases') yield { aliases: one.records };
+    if (one.format === 'declared_aliases') yield { aliases: one.records, stitches: one.rules };
     if (one.format === 'declared_edges')
       yield declaredFileFacts(one.input.identity, one.records, at, version, by);
   }

@@ -12,6 +12,8 @@ DELETE FROM run WHERE version > :version;
 DELETE FROM lifecycle WHERE version > :version;
 DELETE FROM alias_evidence WHERE version > :version;
 DELETE FROM alias WHERE version > :version;
+DELETE FROM stitch WHERE version > :version;
+DELETE FROM stitched WHERE version > :version;
 DELETE FROM run_event WHERE version > :version;
 DELETE FROM run_event_body WHERE version > :version;
 DELETE FROM imported_listing WHERE version > :version;

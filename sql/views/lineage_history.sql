@@ -51,12 +51,28 @@ shown AS (
   WHERE NOT (s.source_id = s.target_id AND s.kind IN ('indirect', 'table'))
     AND (t.evidence IS NULL OR t.evidence = 'none' OR (t.evidence = 'view' AND NOT s.through_view))
 ),
+seams AS (@stitched_nodes),
+seam_pairs AS (
+  SELECT node_id, split_part(pair, chr(31), 1) AS own, split_part(pair, chr(31), 2) AS other
+  FROM (SELECT node_id, explode(split(renames, chr(30))) AS pair FROM seams WHERE renames <> '') packed
+),
+-- The renames of two rules or merges in a row are followed.
+stitched_names AS (
+  SELECT s.node_id, p.own, coalesce(onward.other, p.other) AS other
+  FROM seams s JOIN seam_pairs p ON p.node_id = s.node_id
+  LEFT JOIN seam_pairs onward ON onward.node_id = s.same_as AND onward.own = p.other
+  UNION ALL
+  SELECT s.node_id, onward.own, onward.other FROM seams s JOIN seam_pairs onward ON onward.node_id = s.same_as
+  ANTI JOIN seam_pairs p ON p.node_id = s.node_id AND p.own = onward.own
+),
 renames AS (
   SELECT place, substring(max(lpad(CAST(seen_at AS STRING), 16, '0') || next_place), 17) AS next_place
   FROM (
-    SELECT e.seen_at, CAST(coalesce(a.same_as, e.node_id) AS STRING) || ' ' || e.column_name AS place,
-      CAST(coalesce(b.same_as, e.same_as) AS STRING) || ' ' || e.same_as_column AS next_place
+    SELECT e.seen_at, CAST(coalesce(a.same_as, e.node_id) AS STRING) || ' ' || coalesce(x.other, e.column_name) AS place,
+      CAST(coalesce(b.same_as, e.same_as) AS STRING) || ' ' || coalesce(y.other, e.same_as_column) AS next_place
     FROM alias_evidence e LEFT JOIN merged a ON a.node_id = e.node_id LEFT JOIN merged b ON b.node_id = e.same_as
+    LEFT JOIN stitched_names x ON x.node_id = e.node_id AND x.own = e.column_name
+    LEFT JOIN stitched_names y ON y.node_id = e.same_as AND y.own = e.same_as_column
     WHERE e.column_name IS NOT NULL AND e.version <= :version
   ) declared
   GROUP BY place
@@ -68,8 +84,10 @@ placed AS (
     ELSE coalesce(r3.next_place, r2.next_place, r1.next_place, c.place) END AS last_place
   FROM (
     SELECT c.id, c.spelling, c.listed, a.node_id IS NULL AS is_own, coalesce(a.same_as, c.dataset_id) AS dataset_id,
-      CAST(coalesce(a.same_as, c.dataset_id) AS STRING) || ' ' || c.name AS place
-    FROM dataset_column c LEFT JOIN merged a ON a.node_id = c.dataset_id WHERE c.version <= :version
+      CAST(coalesce(a.same_as, c.dataset_id) AS STRING) || ' ' || coalesce(x.other, c.name) AS place
+    FROM dataset_column c LEFT JOIN merged a ON a.node_id = c.dataset_id
+    LEFT JOIN stitched_names x ON x.node_id = c.dataset_id AND x.own = c.name
+    WHERE c.version <= :version
   ) c
   LEFT JOIN renames r1 ON r1.place = c.place
   LEFT JOIN renames r2 ON r2.place = r1.next_place

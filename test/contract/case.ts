@@ -1,4 +1,5 @@
 import { expect } from 'vitest';
+import type { Write } from '@/lib/model/facts';
 import type { Fact } from '@/test/support/export-files';
 import type { Lakehouse } from '@/test/support/lakehouse';
 import { march, showNodes } from '@/test/support/notation';
@@ -15,6 +16,8 @@ export interface Case {
   first?: Fact[][];
   /** Staged as a sync stages them, so a listing here has its own time and may be incomplete. */
   second?: SystemRow[][];
+  /** Definitions of other systems' jobs, which come in the second batch too. */
+  defined?: Write[];
   /** A steward's decision, made before the third batch. Each is a small batch of its own, so keep them few. */
   decided?: object;
   /** Imported as files, from the same paths as the first. */

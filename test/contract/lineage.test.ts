@@ -10,7 +10,8 @@ import { dashboardFacts, NO_METRICS } from '@/lib/sources/lakeview/facts';
 import type { Engine } from '@/lib/store/engine';
 import { fold } from '@/lib/sync/fold';
 import { importPaths } from '@/lib/sync/import';
-import { storedFingerprints } from '@/lib/sync/poll/dashboard-fingerprints';
+import { unjoinedTables } from '@/lib/sync/poll/federation';
+import { storedFingerprints } from '@/lib/sync/poll/fingerprints';
 import { onWarehouse, openTestEngine } from '@/test/support/engine';
 import { type Fact, writeExport } from '@/test/support/export-files';
 import { openHeadwater } from '@/test/support/headwater';
@@ -158,9 +159,16 @@ afterAll(async () => {
 });
 
 test('a sync finds the dashboards that it has stored of one workspace', async () => {
-  expect([...(await storedFingerprints(ways.index.headwater.store, '8'))]).toEqual([
+  expect([...(await storedFingerprints(ways.index.headwater.store, 'dashboard://8/'))]).toEqual([
     ['dashboard://8/kept', ['a', 'b', 'c']],
   ]);
+});
+
+test('a sync finds the tables that no symlink joins to an outside name', async () => {
+  const { word } = namespaces.get(aliases.find(({ title }) => title.startsWith('a symlink joins'))!)!;
+  const unjoined = (outside: string) => unjoinedTables(ways.index.headwater.store, word, outside);
+  const [others, all] = [await unjoined(`s3://${word}/managed/`), await unjoined('oracle://')];
+  expect(all.filter((table) => !others.includes(table))).toEqual([`${word}.clean.queens`]);
 });
 
 test('the log of writes is the same whether it is read whole or followed from an earlier point', async () => {

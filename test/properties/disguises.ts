@@ -9,7 +9,7 @@ import { queryAll } from '@/lib/store/query';
 import { statement } from '@/lib/store/statements';
 import { fold } from '@/lib/sync/fold';
 import { importPaths } from '@/lib/sync/import';
-import { declareAlias, type Fact, writeExport } from '@/test/support/export-files';
+import { declareAlias, declareRule, type Fact, writeExport } from '@/test/support/export-files';
 import { march } from '@/test/support/notation';
 import { Headwater } from '@/test/support/open-store';
 import { anomalyScan, assertions, update } from '@/test/support/quality-rows';
@@ -183,6 +183,10 @@ function factsOf({ writes, reads, hub, dropped }: Plot, disguise: Disguise): Fac
   });
   const hidden = hub.map((_, index) => -1 - index);
   const oldName = disguise.table(HIDDEN_TABLES);
+  const between = (source: number, target: number) => ({
+    source_dataset: name(source),
+    target_dataset: name(target),
+  });
   const secrets = (table: string) => [
     ...rows.tables(table, { table_owner: word, comment: word, storage_path: `s3://${word}/${table}` }),
     ...rows.tag(table, word, word),
@@ -222,6 +226,21 @@ function factsOf({ writes, reads, hub, dropped }: Plot, disguise: Disguise): Fac
     hidden.filter((index) => !dropped.includes(index)).flatMap((index) => secrets(name(index))),
     secrets(oldName),
     declareAlias(oldName, OPEN_TABLES[1]),
+    [
+      { file: 'credits-open', row: { ...between(1, 2), author: 'Ana', reason: 'Copied' } },
+      { file: 'credits-mixed', row: { ...between(1, 2), author: word, reason: word } },
+      { file: 'credits-mixed', row: { ...between(-1, 2), author: word, reason: word } },
+    ],
+    // Hidden outside names: two that rules join to visible tables, and namesakes of a visible one.
+    [
+      `oracle://${word}/ops.t2#${disguise.column(0)} -> ${end(3, 0)}`,
+      `${end(0, 1)} -> s3://${word}-drop/t4#${disguise.column(1)}`,
+      `oracle://farm/ops.t5#x -> powerbi://${word}/t5#${disguise.column(0)}`,
+      `oracle://farm/ops.t0#x -> ${end(-1, 0)}`,
+      `db2://${word}/ops.t5#x -> s3://${word}-out/t5#x`,
+    ].flatMap((edge) => runEvent(march(5), edge, { job: word })),
+    declareRule(`${word}.ops.*`, 'farm.ops.*', { [disguise.column(0)]: 'y' }),
+    declareRule(`s3://${word}-drop/*`, 'farm.ops.*'),
   ].flat();
 }
 
@@ -249,7 +268,7 @@ export async function withDisguises(story: Plot, check: (stores: Headwater[]) =>
       const headwater = await Headwater.open({ engine, index: true, homeMetastore: rows.HOME_METASTORE });
       stores.push(headwater);
       writeExport(folder, [...factsOf(story, disguise), ...troublesOf(story, disguise)]);
-      await importPaths(headwater.store, [folder], { asOf: march(10) });
+      await importPaths(headwater.store, [folder], { asOf: march(10), under: folder });
       await headwater.store.write((transaction) =>
         fold(transaction, rows.batchOf(schemasOf(story, disguise))),
       );

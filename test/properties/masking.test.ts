@@ -5,6 +5,7 @@ import { QUESTIONS, type QuestionName } from '@/lib/answers/shapes/questions';
 import { CHANGES, DIRECTIONS } from '@/lib/model/kinds';
 import { Problem } from '@/lib/model/errors';
 import { isPlaceholder } from '@/lib/model/names';
+import { declarationName } from '@/lib/sources/declared/edges';
 import { allEdges } from '@/test/support/headwater';
 import { atText, march, showNodes } from '@/test/support/notation';
 import type { Headwater } from '@/test/support/open-store';
@@ -22,7 +23,7 @@ import { runs, timeout } from './settings';
 
 vi.mock('@/lib/access/pseudonyms', () => import('./same-tokens'));
 
-const viewer = restrictedTo(['farm']);
+const viewer = restrictedTo(['farm', 'oracle://farm']);
 const roots = [...OPEN_TABLES, ...OPEN_TABLES.map((table, index) => `${table}.${OPEN_COLUMNS[index % 2]}`)];
 const hiddenWords = DISGUISES.flatMap((disguise) => [disguise.table(0), disguise.column(0), disguise.job]);
 const walks = roots.flatMap((node) => DIRECTIONS.map((direction) => ({ node, direction })));
@@ -100,6 +101,16 @@ const INPUTS: Record<QuestionName, object[]> = {
   'pii-readers': [{ at }, ...askable.map((node) => ({ node, at }))],
   'pii-tags': [{}, ...askable.map((node) => ({ node }))],
   coverage: [{}, { list: 'orphans', limit: 2, offset: 1 }, ...filters.map((filter) => ({ filter }))],
+  'loose-ends': [{}, { kind: 'expected' }, { system: 'S3' }, ...filters.map((filter) => ({ filter }))],
+  matches: [{}, ...filters.map((filter) => ({ filter }))],
+  stitches: [{}, { kind: 'rule' }],
+  declarations: [
+    { withdrawn: true },
+    { at },
+    ...askable.map((node) => ({ node })),
+    ...filters.map((filter) => ({ filter })),
+  ],
+  declaration: ['open', 'mixed'].map((file) => ({ node: declarationName(`/credits-${file}.csv`) })),
   missing: [...askable, BELOW_HIDDEN].map((node) => ({ node })),
   unused: ['tables', 'columns'].flatMap((level) => [
     ...[undefined, ...filters].map((filter) => ({ level, at, days: 3, filter })),
@@ -126,6 +137,11 @@ const WITHOUT_PLACEHOLDERS: QuestionName[] = [
   'late',
   'unused',
   'coverage',
+  'declarations',
+  'declaration',
+  'loose-ends',
+  'matches',
+  'stitches',
 ];
 
 /** Without the time of day, which differs between two stores, or which of a hidden table's columns a path takes. */
@@ -155,6 +171,11 @@ async function expectAlike(stores: Headwater[], masked: Set<QuestionName>) {
   }
   const [first, second] = await Promise.all(stores.map((store) => allEdges(store, undefined, true, viewer)));
   expect(comparable(first), 'edges').toEqual(comparable(second));
+  for (const node of [undefined, roots[0], ...hiddenWords]) {
+    const exported = (store: Headwater) =>
+      store.export('openlineage', { node, at, gone: true }, 'json', viewer).catch(refusal);
+    expect(await exported(stores[0]), `openlineage ${node}`).toEqual(await exported(stores[1]));
+  }
 }
 
 const shapeOf = ({ nodes, total, cycle, total_processes, total_consumers, gaps }: Trace) => ({

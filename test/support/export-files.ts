@@ -42,6 +42,13 @@ export function declareAlias(name: string, sameAs: string): FileRow[] {
   return [{ file: `${HOME}-aliases`, row: { alias, alias_column, ...parseEnd(sameAs) } }];
 }
 
+export function declareRule(alias: string, dataset: string, renames: Record<string, string> = {}): FileRow[] {
+  return [[null, null], ...Object.entries(renames)].map(([alias_column, column]) => ({
+    file: `${HOME}-aliases`,
+    row: { alias, alias_column, dataset, column },
+  }));
+}
+
 export const sqlFile = (name: string, text: string): TextFile[] => [{ name: `${HOME}-${name}.sql`, text }];
 
 /** It is `dashboard://<workspace>/<id>`. */

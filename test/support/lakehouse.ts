@@ -56,6 +56,9 @@ export class Lakehouse {
   readonly dataset = (node: string, at?: number) =>
     this.ask('dataset', { node: fullName(node), at: atText(at) });
 
+  readonly previewRule = async (rule: object) =>
+    this.namespace.leave(await this.headwater.previewRule(this.namespace.enter(rule)));
+
   readonly evidence = async (source: string, target: string, at?: number) =>
     (await this.ask('evidence', { source: fullName(source), target: fullName(target), at: atText(at) }))
       .evidence;

@@ -10,11 +10,13 @@ import type { Edge } from '@/lib/answers/shapes/edges';
 import type { Health } from '@/lib/answers/shapes/overview';
 import { EDGES, parseInput, type OutputOf, type QuestionName } from '@/lib/answers/shapes/questions';
 import { type Decided, decideInput, purposeInput } from '@/lib/answers/shapes/stewards';
+import { type RulePreview, STITCHING_OPERATIONS } from '@/lib/answers/shapes/stitching';
 import { Lineage, type LineageOptions } from '@/lib/graph/lineage';
 import { parsePolicies } from '@/lib/model/policy-file';
 import { type ExportName, EXPORTS } from '@/lib/server/exports';
 import type { ExportFormat } from '@/lib/server/impact-export';
 import { Stewardship } from '@/lib/server/stewardship';
+import { Stitching } from '@/lib/server/stitching';
 import type { Engine } from '@/lib/store/engine';
 import { Store, type StoreOptions } from '@/lib/store/store';
 
@@ -58,8 +60,13 @@ export class Headwater {
     return edges(this.gate.open(viewer), parseInput(EDGES.input, input));
   }
 
-  async export(name: ExportName, input: object, format: ExportFormat): Promise<string> {
-    return text(await EXPORTS[name].stream(this.gate.open(OWNER), input, format));
+  async export(
+    name: ExportName,
+    input: object,
+    format: ExportFormat,
+    viewer: Viewer = OWNER,
+  ): Promise<string> {
+    return text(await EXPORTS[name].stream(this.gate.open(viewer), input, format));
   }
 
   private stewardship(): Stewardship {
@@ -73,6 +80,16 @@ export class Headwater {
 
   statePurpose(input: object, viewer: Viewer = OWNER): Promise<{ summary: string }> {
     return this.stewardship().statePurpose(viewer, parseInput(purposeInput, input));
+  }
+
+  previewRule(input: object): Promise<RulePreview> {
+    const { store, lineage, gate } = this;
+    const stitching = new Stitching(
+      new AuditLog(store.engine),
+      async () => ({ lineage, gate }),
+      async () => [],
+    );
+    return stitching.previewRule(OWNER, parseInput(STITCHING_OPERATIONS['preview-rule'].input, input));
   }
 
   health(): Health {

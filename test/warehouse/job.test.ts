@@ -1,6 +1,7 @@
 /** The generated SQL of the Workflows job, through the driver. The tests share a store, and run in order. */
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { z } from 'zod';
+import { readRule } from '@/lib/model/stitch';
 import { DAY, HOUR, MINUTE } from '@/lib/model/time';
 import { warehouseSettings } from '@/lib/store/databricks/settings';
 import { openDuckDb } from '@/lib/store/duckdb/engine';
@@ -10,6 +11,7 @@ import { sourceStatuses } from '@/lib/store/source-status';
 import { workSince } from '@/lib/store/work-log';
 import { afterFailureScript, type JobSettings, syncScript } from '@/lib/sync/native/script';
 import { sync, syncSettings } from '@/lib/sync/poll/sync';
+import { STITCH_COLUMNS, stitchRow } from '@/lib/sync/stitch-rows';
 import { allEdges, openHeadwater } from '@/test/support/headwater';
 import { HOME, showEdge } from '@/test/support/notation';
 import type { Headwater } from '@/test/support/open-store';
@@ -32,7 +34,8 @@ const ingest = update('p', 'u');
 const REPLACING = "CREATE OR REPLACE TABLE price AS SELECT eur FROM list_b WHERE buyer = 'someone'";
 const SOURCE_ROWS = [
   rows.write(daysAgo(45), 'raw.too_old#x -> mart.price#eur'),
-  rows.write(daysAgo(20), 'raw.list_a#eur -> mart.price#eur', rows.job('1', 'r1')),
+  // `RULE` makes this path raw.list_a.
+  rows.write(daysAgo(20), 's3://drop/list_a#eur -> mart.price#eur', rows.job('1', 'r1')),
   rows.jobRun(daysAgo(20), '1', 'r1', 'FAILED'),
   rows.write(daysAgo(19), ['raw.frames#id -> clean.frames#id', 'secret.hr.pay#x -> clean.frames#x']),
   ingest.defines(daysAgo(19), 'frames', '`farm`.`clean`.`frames`'),
@@ -48,7 +51,18 @@ const SOURCE_ROWS = [
 ];
 const LOGGED = ingest.violates(daysAgo(18), 'frames', 'is_sealed');
 
+const RULE = stitchRow({
+  ...readRule('s3://drop/*', 'farm.raw.*'),
+  renames: [],
+  stands: true,
+  reason: '',
+  actor: null,
+  at: 0,
+});
+
 async function fillSource(on: Engine, place: string) {
+  // As of no batch, so that the job's is the store's first.
+  await on.append('stitch', { ...STITCH_COLUMNS, version: 'bigint' }, [{ ...RULE, version: 0 }]);
   const system = await SystemCatalog.create(on, place);
   await system.add(...SOURCE_ROWS);
   await system.set('table_lineage', undefined, ['direct_access']);

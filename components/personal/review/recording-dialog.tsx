@@ -14,10 +14,12 @@ export function useMayDecide(): boolean {
 interface FormProps {
   /** Resolves to what was recorded, in one line. */
   record: (fields: Record<string, string>) => Promise<string>;
+  /** What its button says. */
+  confirm?: string;
   children: ReactNode;
 }
 
-function RecordingForm({ record, children }: FormProps): ReactNode {
+function RecordingForm({ record, confirm = 'Record', children }: FormProps): ReactNode {
   const change = useMutation({ mutationFn: record, networkMode: 'always' });
   if (change.data !== undefined) return <Done>{change.data}</Done>;
   const submit = (event: FormEvent<HTMLFormElement>): void => {
@@ -27,7 +29,7 @@ function RecordingForm({ record, children }: FormProps): ReactNode {
   return (
     <form onSubmit={submit} className="space-y-4">
       {children}
-      <Confirm label="Record" change={change} />
+      <Confirm label={confirm} change={change} />
     </form>
   );
 }
@@ -40,7 +42,7 @@ interface Props extends FormProps {
 }
 
 /** Answers are asked again on closing, since the new ones may take away the row that holds the dialog. */
-export function RecordingDialog({ trigger, title, onDone, record, children }: Props): ReactNode {
+export function RecordingDialog({ trigger, title, onDone, record, ...form }: Props): ReactNode {
   const client = useQueryClient();
   const recording = useRef<Promise<string> | undefined>(undefined);
   if (!useMayDecide()) return null;
@@ -55,7 +57,7 @@ export function RecordingDialog({ trigger, title, onDone, record, children }: Pr
   };
   return (
     <FormDialog trigger={trigger} title={title} onClosed={onClosed}>
-      <RecordingForm record={(fields) => (recording.current = record(fields))}>{children}</RecordingForm>
+      <RecordingForm record={(fields) => (recording.current = record(fields))} {...form} />
     </FormDialog>
   );
 }
