@@ -5,8 +5,8 @@ import path from 'node:path';
 import fc from 'fast-check';
 import { expect } from 'vitest';
 import { Problem } from '@/lib/model/errors';
-import { noFacts } from '@/lib/model/facts';
-import { recognise } from '@/lib/sources/files/recognise';
+import { noFacts, type Write } from '@/lib/model/facts';
+import { recognise, type Content } from '@/lib/sources/files/recognise';
 import { inFile, listFiles } from '@/lib/sources/files/walk';
 import type { Context, Source, SourceFile } from '@/lib/sources/source';
 import { readSql, tablesIn } from '@/lib/sql-lineage/read-sql';
@@ -14,7 +14,7 @@ import { runs } from '@/test/properties/settings';
 
 /** How the engine words a fault of ours. */
 const CRASH =
-  /Cannot (read|destructure|convert|set|use)|is not (a function|iterable|defined)|call stack|Invalid (array|string|time)/;
+  /Cannot (read prop|destructure|convert|set|use)|is not (a function|iterable|defined)|call stack|Invalid (array|string|time)/;
 const TOKEN = /"(?:[^"\\\n]|\\.)*"|\w+|\s+|[^]/g;
 const ODD = [
   '',
@@ -104,10 +104,27 @@ export async function fuzzFiles(
   files: Record<string, string>,
   pack: (texts: Record<string, string>) => Record<string, string | Buffer> = (texts) => texts,
 ) {
-  expect((await readWith(source, pack(files))).writes).not.toEqual([]);
+  await fuzz(files, (texts) => readWith(source, pack(texts)));
+}
+
+/** For a reader that is no `Source`: `read` gives the writes of what the file is recognised as. */
+export async function fuzzContent(name: string, text: string, read: (content: Content) => Promise<Write[]>) {
+  const folder = mkdtempSync(path.join(tmpdir(), 'headwater-test-'));
+  await fuzz({ [name]: text }, async (texts) => {
+    writeFileSync(path.join(folder, name), texts[name]);
+    const [input] = await listFiles([folder]);
+    return { writes: await inFile(name, async () => read(await recognise(input))), unread: [] };
+  }).finally(() => rmSync(folder, { recursive: true }));
+}
+
+async function fuzz(
+  files: Record<string, string>,
+  read: (texts: Record<string, string>) => Promise<{ writes: Write[]; unread: string[] }>,
+) {
+  expect((await read(files)).writes).not.toEqual([]);
   const edits = fc.array(edit, { minLength: 1, maxLength: 3 });
   const survives = fc.asyncProperty(fc.constantFrom(...Object.keys(files)), edits, async (name, edits) => {
-    const told = await readWith(source, pack({ ...files, [name]: damaged(files[name], edits) })).then(
+    const told = await read({ ...files, [name]: damaged(files[name], edits) }).then(
       ({ unread }) => unread.join(),
       (error: unknown) => {
         expect(error).toBeInstanceOf(Problem);
@@ -117,4 +134,15 @@ export async function fuzzFiles(
     expect(told).not.toMatch(CRASH);
   });
   await fc.assert(survives, runs(150));
+}
+
+/** The flows that have a source, each once, as `direct a.x -> b.y`. */
+export function edgesIn({ writes }: Pick<ReturnType<typeof noFacts>, 'writes'>) {
+  const end = (dataset: string, column: string | null) => (column ? `${dataset}.${column}` : dataset);
+  const edges = writes
+    .flatMap(({ flows }) => flows)
+    .flatMap(({ kind, source, sourceColumn, target, targetColumn }) =>
+      source === null ? [] : `${kind} ${end(source, sourceColumn)} -> ${end(target, targetColumn)}`,
+    );
+  return [...new Set(edges)].sort();
 }
