@@ -45,7 +45,7 @@ export interface Engine extends Session {
   readonly name: 'duckdb' | 'databricks';
   /** Whether `write` is one transaction. If not, other processes may share the store, and writers take a lease. */
   readonly transactional: boolean;
-  /** Runs `work` on a session of its own. The caller starts one at a time. */
+  /** Runs `work` on a session of its own. The caller lets one at a time change the store. */
   write<Result>(work: (session: WriteSession) => Promise<Result>): Promise<Result>;
   /** Fails the statements in hand, and every `write` from now on. Other statements still run, to tidy up. */
   interrupt?(): void;

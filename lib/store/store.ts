@@ -38,6 +38,9 @@ export interface Transaction extends WriteSession {
   readonly head: Head;
 }
 
+/** Runs a step as the only writer, and tells it the latest batch. */
+export type InTurn = (step: (head: Head) => Promise<void>) => Promise<void>;
+
 export interface StoreOptions {
   homeMetastore?: string;
 }
@@ -45,6 +48,7 @@ export interface StoreOptions {
 /** The versioned tables on one engine: batches land one at a time, whole or not at all. */
 export class Store {
   private readonly writers = new PQueue({ concurrency: 1 });
+  private readonly longWork = new PQueue({ concurrency: 1 });
 
   private constructor(
     readonly engine: Engine,
@@ -112,7 +116,41 @@ export class Store {
     return this.writers.add(inTurn, { throwOnTimeout: true });
   }
 
+  /**
+   * As `maintain`, for long work. On an embedded store batches go on beside it, and wait only for the steps that it
+   * passes to `inTurn`, each a transaction. A warehouse's scratch tables are shared, so there it is one turn.
+   */
+  maintainInSteps<Result>(
+    work: (session: WriteSession, head: Head, inTurn: InTurn) => Promise<Result>,
+    { givesWay = true } = {},
+  ): Promise<Result> {
+    const inOneTurn = (): Promise<Result> =>
+      this.maintain((session, last) => work(session, last, (step) => step(last)));
+    const beside = (): Promise<Result> =>
+      this.engine.write(async (session) => {
+        const say = (text: 'BEGIN' | 'COMMIT' | 'ROLLBACK'): Promise<void> =>
+          session.run({ name: text.toLowerCase(), text });
+        const inTurn: InTurn = (step) =>
+          this.writers.add(async () => {
+            await say('BEGIN');
+            await step(await this.head()).catch(async (error: unknown) => {
+              await say('ROLLBACK').catch(() => undefined);
+              throw error;
+            });
+            await say('COMMIT');
+          });
+        await say('COMMIT');
+        const result = await work(session, await this.head(), inTurn);
+        await say('BEGIN');
+        return result;
+      });
+    return this.longWork.add(this.engine.transactional && givesWay ? beside : inOneTurn, {
+      throwOnTimeout: true,
+    });
+  }
+
   async close(): Promise<void> {
+    await this.longWork.onIdle();
     await this.writers.onIdle();
     await this.engine.close();
   }

@@ -8,7 +8,7 @@ FROM (
   FROM (
     SELECT r.*, floor(r.last_seen / e.width) AS slice FROM {1} r JOIN (
       SELECT scope_id, CASE WHEN count(*) <= :slices THEN 1
-        ELSE greatest(1, power(2, floor(log2(max(last_seen) - min(first_seen) + 0.5))) / :slices) END AS width
+        ELSE @slice_width(max(last_seen) - min(first_seen)) END AS width
       FROM {1} GROUP BY scope_id
     ) e ON e.scope_id = r.scope_id
   ) placed

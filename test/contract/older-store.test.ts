@@ -61,8 +61,6 @@ const AGEING = [
   `write_log SELECT 1, 2, 'w' || day, 0, ts, ts, '0', false, 'unity_catalog', NULL, NULL, NULL, 1 FROM ${DAYS}`,
   `read_log SELECT 1, -1, 2, day, NULL, NULL, 'unity_catalog', ts, ts, 1 FROM ${DAYS}`,
   `work_log (kind, started_at, ended_at, outcome) SELECT 'prune', ts, ts, 'ok' FROM ${DAYS}`,
-  // No write opens these, as after a folding, so they are derived again.
-  `span SELECT 0, 0, 2, ts, ts + 1, 1, NULL FROM ${DAYS} WHERE day < 40`,
   `batch VALUES (2, ${499 * DAY}, 'home', ${499 * DAY})`,
 ];
 
@@ -78,7 +76,7 @@ test.runIf(thorough || !onWarehouse)(
       horizon: 399 * DAY,
       cut: 348 * DAY,
       tables: [
-        { table: 'write_log', rows: 318 },
+        { table: 'write_log', rows: 190 },
         { table: 'read_log', rows: 346 },
         { table: 'work_log', rows: 400 },
       ],
@@ -104,7 +102,7 @@ test.runIf(thorough || !onWarehouse)(
     const left = sql(
       'SELECT count(*) AS writes, (SELECT count(*) FROM span WHERE retired IS NULL) AS spans FROM write_log',
     );
-    expect(await queryAll(engine, left, {}, z.unknown())).toEqual([{ writes: 500 - 318, spans: 1 }]);
+    expect(await queryAll(engine, left, {}, z.unknown())).toEqual([{ writes: 500 - 190, spans: 1 }]);
     const service = { store, settings: { retentionDays: 100 } } as Service;
     expect(await RETENTION_PERFORMERS.retention(service, storeOwner(), {})).toMatchObject({
       horizon: formatTime(399 * DAY),

@@ -1,6 +1,7 @@
 /** Personal data flows into a chain of tables for a few days, long before the horizon. */
 import fc from 'fast-check';
 import { expect, onTestFinished, test } from 'vitest';
+import { formatTime } from '@/lib/model/time';
 import { openDuckDb } from '@/lib/store/duckdb/engine';
 import { prune } from '@/lib/sync/retention/prune';
 import { openHeadwater } from '@/test/support/headwater';
@@ -10,17 +11,17 @@ import * as rows from '@/test/support/system-rows';
 import { deliver } from './delivery';
 import { runs, timeout } from './settings';
 
-const LAST_DAY = 260;
+const LAST_DAY = 330;
 
 const job = fc.record({
-  from: fc.oneof(fc.constant(0), fc.nat(150)),
+  from: fc.oneof(fc.constant(0), fc.nat(250)),
   until: fc.oneof(fc.constant(LAST_DAY), fc.nat(LAST_DAY)),
   every: fc.constantFrom(1, 1, 2, 9),
   /** After its first run, a job that loses its columns is known by table alone. */
   does: fc.constantFrom('append', 'append', 'replace', 'replace', 'lose columns'),
 });
 const chain = fc.record({
-  leak: fc.nat(140),
+  leak: fc.nat(240),
   jobs: fc.array(fc.array(job, { minLength: 1, maxLength: 2 }), { minLength: 3, maxLength: 3 }),
 });
 
@@ -43,7 +44,7 @@ function rowsOf({ leak, jobs }: typeof chain extends fc.Arbitrary<infer Value> ?
   }).flat();
 }
 
-test('pruning loses no residue', { timeout }, async () => {
+test('pruning changes no finding, nor any date on its path', { timeout }, async () => {
   const { numRuns, ...settings } = runs(2);
   const chains = fc.sample(chain, { ...settings, numRuns: 15 * numRuns });
   const engine = await openDuckDb(':memory:');
@@ -56,16 +57,17 @@ test('pruning loses no residue', { timeout }, async () => {
   );
   async function residue() {
     const fresh = await openHeadwater(engine, false);
-    const { findings } = await fresh.ask('pii', { status: 'residual', limit: 10_000 });
+    const answers = [];
+    for (const at of [formatTime(march(LAST_DAY - 30)), undefined])
+      answers.push(...(await fresh.ask('pii', { at, limit: 10_000 })).findings);
     await fresh.close();
-    return findings.map(({ dataset }) => dataset);
+    return answers;
   }
 
   const before = await residue();
-  expect(before.length).toBeGreaterThan(numRuns);
+  expect(before.filter(({ status }) => status === 'residual').length).toBeGreaterThan(numRuns);
   expect((await prune(headwater.store, { days: 30 })).tables).toContainEqual(
-    expect.objectContaining({ table: 'replacement' }),
+    expect.objectContaining({ table: 'write_log' }),
   );
-  const after = await residue();
-  expect(before.filter((dataset) => !after.includes(dataset))).toEqual([]);
+  expect(await residue()).toEqual(before);
 });

@@ -19,7 +19,7 @@ import { runs, timeout } from './settings';
 
 const DAYS = 30;
 /** Far coarser than the product's, so that half a year is folded as hard as a decade would be. */
-const COARSE: Grain = { few_writes: 4, slices: 4, spans_kept: 2 };
+const COARSE: Grain = { slices: 2, spans_kept: 2 };
 
 const VALUES: Record<string, unknown[]> = {
   node: [`${SOURCE}.x`, TABLES[0], TABLES[1], REPORT, 'job://farm/1', 'job://farm/4'],
@@ -107,8 +107,9 @@ test('pruning changes no answer in the window, whatever arrives later', { timeou
         const [expected, found] = await Promise.all(
           [whole, reader].map((each) => answer(each, asked, vagueBefore)),
         );
-        // It follows writes back as far as they lead, and says where they are lost.
-        if (asked[0] === 'provenance' && JSON.stringify(found).includes('"pruned"')) continue;
+        // Later facts can lead it back to writes that nothing led to before, and it says that those are lost.
+        if (asked[0] === 'provenance' && phase !== 'pruned' && JSON.stringify(found).includes('"pruned"'))
+          continue;
         expect.soft(found, `${phase}: ${JSON.stringify(asked)}`).toEqual(expected);
       }
     }

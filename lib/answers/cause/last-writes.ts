@@ -13,6 +13,7 @@ const SAME_RUN = 2 * DAY;
 const writeRow = z.object({
   wanted_key: z.number(),
   written: z.number(),
+  went_on: z.boolean(),
   run_id: z.string().nullable(),
   statement_id: z.string().nullable(),
 });

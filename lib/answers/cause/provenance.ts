@@ -66,7 +66,7 @@ async function findWrites(question: Asking, paths: Paths, listed: Stage[]): Prom
     for (const stage of level) {
       const writes = found.get(stage.node) ?? [];
       // One that was still going on then may stand for many.
-      const isFolded = stage.readAt < cut && writes.some(({ written }) => written === stage.readAt);
+      const isFolded = stage.readAt < cut && writes.some(({ went_on }) => went_on);
       stage.isPruned = isFolded || stage.fed?.stage.isPruned;
       stage.writes = stage.isPruned ? [] : writes;
     }

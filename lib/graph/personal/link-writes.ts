@@ -93,6 +93,12 @@ export class LinkWrites {
     return start;
   }
 
+  private isWrittenAt(link: number, time: Instant): boolean {
+    return this.slicesOf(link).some((times) =>
+      times.some((start, place) => place % 2 === 0 && start <= time && time <= times[place + 1]),
+    );
+  }
+
   /** From the last replacement of a link's target up to a time, until the next. */
   fillingAt(link: number, time: Instant): Interval {
     const times = this.emptyingsOf(link);
@@ -100,9 +106,11 @@ export class LinkWrites {
     return { from: next > 0 ? times[next - 1] : -Infinity, to: next < times.length ? times[next] : Infinity };
   }
 
-  /** The first and last time in an interval that a link wrote its target, if it did. */
-  writesIn(link: number, { from, to }: Interval): [first: Instant, last: Instant] | undefined {
+  /** The first and last time in an interval that a span's link wrote its target, if it did. */
+  writesIn(span: number, { from, to }: Interval): [first: Instant, last: Instant] | undefined {
     if (from >= to) return undefined;
+    const { history } = this.ground;
+    const link = history.spans.link[span];
     let first = Infinity;
     let last = -Infinity;
     function note(start: Instant, end: Instant): void {
@@ -116,9 +124,9 @@ export class LinkWrites {
     const replaced = this.emptyingsOf(link);
     const [earliest, latest] = [firstAfter(replaced, from - 1), firstAfter(replaced, to - 1) - 1];
     if (earliest <= latest) note(replaced[earliest], replaced[latest]);
-    // Pruning folds those into a later one, which then starts with the first.
+    // It read all through its slice, as other writes do. Derived again from a pruned log, it stands for several.
     const next = replaced[latest + 1];
-    if (next < (this.ground.lineage.head.cut ?? -Infinity)) note(this.startOfWrite(link, next), next);
+    if (next < history.end(span) && !this.isWrittenAt(link, next)) note(this.startOfWrite(link, next), next);
     return first === Infinity ? undefined : [first, last];
   }
 }

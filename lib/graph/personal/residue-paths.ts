@@ -63,7 +63,7 @@ function cluesBefore(residue: Residue, clue: Clue): Clue[] {
         };
         const writes = (unread ?? [filled]).flatMap(
           (each) =>
-            residue.writes.writesIn(link, {
+            residue.writes.writesIn(span, {
               from: Math.max(each.from, filled.from),
               to: Math.min(each.to, filled.to),
             }) ?? [],

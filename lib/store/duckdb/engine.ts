@@ -21,6 +21,7 @@ class DuckDbEngine implements Engine {
   readonly transactional = true;
   private readonly idle: DuckDbSession[] = [];
   private readonly busy = new Set<DuckDbSession>();
+  private writing = 0;
   private readonly interruption = new AbortController();
   readonly interrupted = this.interruption.signal;
 
@@ -109,6 +110,7 @@ class DuckDbEngine implements Engine {
   async write<Result>(work: (session: WriteSession) => Promise<Result>): Promise<Result> {
     const session = await this.connect(this.interrupted).catch((error: unknown) => this.fail(error));
     this.busy.add(session);
+    this.writing++;
     try {
       await session.connection.run(`SET memory_limit = '${BATCH_MEMORY}'; BEGIN`);
       const result = await work(session);
@@ -119,7 +121,7 @@ class DuckDbEngine implements Engine {
     } finally {
       this.busy.delete(session);
       session.connection.closeSync();
-      await this.rest();
+      if (--this.writing === 0) await this.rest();
     }
   }
 

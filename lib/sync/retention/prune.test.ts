@@ -26,7 +26,7 @@ import { FACT_RULES, STORE_TABLES } from './rules';
 
 const sql = (text: string) => ({ name: 'prune', text });
 const STREAM = newRunId();
-const TABLES = ['raw.hives', 'raw.rain', 'clean.harvest', 'clean.copy', 'clean.archive'];
+const TABLES = ['raw.hives', 'raw.rain', 'clean.harvest', 'clean.copy', 'clean.archive', 'clean.once'];
 
 afterEach(() => void vi.useRealTimers());
 
@@ -53,6 +53,8 @@ function dayOf(day: number) {
       rows.run('REPLACE', at, `${copied} -> clean.copy#x`, rows.job('3', id)),
       rows.write(at + HOUR, 'clean.copy#x -> clean.archive#x', rows.pipeline('p', id)),
       update('p', id).progress(at + HOUR, 'farm.clean.archive', { expectations: { has_x: [9, 0] } }),
+      day === 140 ? rows.write(at + 2 * HOUR, 'clean.archive#x -> clean.once#x', rows.job('4', id)) : [],
+      day % 150 === 1 ? rows.run('REPLACE', at, `raw.rain#c${day} -> clean.season#x`, rows.job('5', id)) : [],
       rows.jobRun(at, '1', id, 'SUCCEEDED'),
       rows.read(at, 'raw.hives#email', rows.dashboard('1')),
       rows.tables(TABLES, rows.listedAt(at)),
@@ -78,6 +80,8 @@ async function live({ store }: Headwater, first: number, last: number) {
     await fold(transaction, { ...rows.batchOf(days.flatMap((day) => day.rows)), facts });
   });
   await readStoredSql(store);
+  // A batch that brings nothing.
+  await store.write(async () => {});
   for (const into of ['ledger (period)', 'reconciled_day (day)'])
     await store.engine.run(
       sql(`INSERT INTO ${into} SELECT * FROM range(${march(first)}, ${march(last)}, ${DAY})`),
@@ -111,7 +115,7 @@ test('the logs stay whole for as long as any answer looks back', () => {
   expect(processInput.parse({ node: 'job://farm/1' }).limit).toBeLessThanOrEqual(RUNS_KEPT);
 });
 
-test('every table of facts stops growing, and a follower that slept through it all catches up', async () => {
+test('the logs stop growing, and a follower that slept through it all catches up', async () => {
   const headwater = await open();
   const { store } = headwater;
   const pruned = new Set<string>();
@@ -122,9 +126,10 @@ test('every table of facts stops growing, and a follower that slept through it a
     for (const { table } of (await prune(store, { days: 30 })).tables) pruned.add(table);
     counts.push(await rowCounts(store.engine));
   }
-  expect([...pruned].sort()).toEqual(FACT_RULES.map(({ table }) => table).sort());
-  // Unpruned, each would have doubled. Batches are too few here to compare.
-  for (const { table } of FACT_RULES.filter(({ table }) => table !== 'batch'))
+  const tables = FACT_RULES.map(({ table }) => table).filter((table) => table !== 'replacement');
+  expect([...pruned].sort()).toEqual(tables.sort());
+  // Unpruned, each would have doubled. Batches are too few here to compare, and spans that stand all stay.
+  for (const table of tables.filter((each) => each !== 'batch' && each !== 'span'))
     expect.soft(counts[3][table], table).toBeLessThan(counts[1][table] * 1.3);
   expect((await prune(store, { days: 30 })).tables).toEqual([]);
 
@@ -135,6 +140,12 @@ test('every table of facts stops growing, and a follower that slept through it a
   expect(found.edges).not.toContain('raw.hives#kg -> clean.harvest#kg');
   expect(found.evidence).toMatchObject([{ first_seen: formatTime(march(1, 13)), observations: 600 }]);
   expect(found.personal).toContain('farm.clean.archive residual');
+
+  const made = await fresh.ask('provenance', { node: 'farm.clean.once' });
+  expect(made.datasets.flatMap(({ writes }) => writes.map(({ run }) => run?.id))).toEqual(
+    Array(3).fill('run-140'),
+  );
+  expect(gapKinds(made)).not.toContain('pruned');
 
   const old = formatTime(march(100));
   await expect(fresh.ask('diff', { node: 'farm.clean.copy', since: old })).rejects.toThrow('pruned');
@@ -155,6 +166,7 @@ function mortal(engine: Engine): Engine {
         const run = session.run.bind(session);
         await run(sql('COMMIT'));
         session.run = async (step, parameters) => {
+          if (/^(BEGIN|COMMIT|ROLLBACK)$/.test(step.text)) return;
           await run(step, parameters);
           if (step.name.startsWith('retention/') && seen.size < seen.add(step.text).size)
             throw new Error('Killed');
@@ -166,8 +178,8 @@ function mortal(engine: Engine): Engine {
 
 test('a pruning that dies after any statement changes no answer, and the next does the rest', async () => {
   const headwater = await open();
-  await live(headwater, 1, 160);
-  const at = march(130, 14);
+  await live(headwater, 1, 240);
+  const at = march(210, 14);
   const before = await answers(headwater, at);
   const counts = await rowCounts(headwater.store.engine);
   const due = await prune(headwater.store, { days: 30, dryRun: true });
@@ -182,6 +194,45 @@ test('a pruning that dies after any statement changes no answer, and the next do
   expect(deaths).toBeGreaterThan(due.tables.length);
   const left = await rowCounts(store.engine);
   for (const { table, rows } of due.tables) expect(left[table], table).toBe(counts[table] - rows);
+});
+
+/** Awaits `meanwhile` once, before the first statement of a name. */
+function pausing(engine: Engine, name: string, meanwhile: () => Promise<unknown>): Engine {
+  let isDue = true;
+  return {
+    ...borrowed(engine),
+    write: (work) =>
+      engine.write((session) => {
+        const rows = session.rows.bind(session);
+        session.rows = async function* (step, parameters) {
+          if (isDue && step.name === name && !(isDue = false)) await meanwhile();
+          yield* rows(step, parameters);
+        };
+        return work(session);
+      }),
+  };
+}
+
+test('a batch lands while a pruning plans, and loses nothing even if its facts are old', async () => {
+  const headwater = await open();
+  await live(headwater, 1, 100);
+  const late = [
+    rows.read(march(2), 'raw.rain#mm', rows.dashboard('late')),
+    rows.write(march(100), 'raw.rain#mm -> clean.new#mm'),
+  ];
+  const store: Store = await Store.open(
+    pausing(headwater.store.engine, 'retention/count', () =>
+      store.write((transaction) => fold(transaction, rows.batchOf(late.flat()))),
+    ),
+  );
+  expect((await prune(store, { days: 30 })).tables.map(({ table }) => table)).toContain('read_log');
+  await headwater.refresh();
+  const source = 'farm.raw.rain.mm';
+  for (const target of ['dashboard://farm/late', 'farm.clean.new.mm'])
+    expect((await headwater.ask('evidence', { source, target })).evidence).toMatchObject([
+      { observations: 1 },
+    ]);
+  expect((await prune(store, { days: 30, dryRun: true })).tables).toEqual([]);
 });
 
 test('the window ends at the newest event if the clock is ahead, and the horizon never moves back', async () => {

@@ -1,26 +1,25 @@
 import { z } from 'zod';
-import { LOOK_BACK_DAYS, RUNS_KEPT } from '@/lib/model/retention';
+import { LOOK_BACK_DAYS, RUNS_KEPT, WRITE_SLICES } from '@/lib/model/retention';
 import { DAY, type Instant } from '@/lib/model/time';
-import type { Parameters, Session } from '@/lib/store/engine';
+import type { Parameters, Session, Statement } from '@/lib/store/engine';
 import { queryAll } from '@/lib/store/query';
 import { statement, statements, type Splices } from '@/lib/store/statements';
-import type { Head, Store } from '@/lib/store/store';
+import type { Head, InTurn, Store } from '@/lib/store/store';
 import { FACT_RULES, RECORD_RULES, type Rule } from './rules';
 
 /** How much of the time before the cut stays. */
 export interface Grain {
-  /** A dataset with no more old writes than this keeps them all. */
-  few_writes: number;
-  /** Otherwise it keeps one of each kind in each of at most this many slices of time. */
+  /** A dataset keeps this many of its first writes, and then one of each kind in one to two times as many slices of time. */
   slices: number;
-  /** How many of a link's old spans stay exact, and how many old drops and listings stay. */
+  /** How many of a link's old spans stay exact if they are derived again, and how many old listings stay. */
   spans_kept: number;
 }
 
-const GRAIN: Grain = { few_writes: 64, slices: 32, spans_kept: 16 };
+const GRAIN: Grain = { slices: WRITE_SLICES, spans_kept: 16 };
 
-/** Deriving spans reads a scope's whole log, so further scopes wait for the next pruning. */
-const SCOPES_DERIVED = 2000;
+/** Provenance is kept for this many levels above a write that no other followed for this long. */
+const LEVELS_TRACED = 20;
+const LONG_PAUSE = 7 * DAY;
 
 export interface PruneOptions {
   days: number;
@@ -40,6 +39,11 @@ const instant = z.number().nullable();
 const surveyRow = z.object({ oldest_fact: instant, oldest_record: instant });
 const countRow = z.object({ name: z.string(), row_count: z.number() });
 
+const foundRow = z.object({ found: z.number() });
+
+/** A batch has brought facts from before the cut since the plan was made. */
+class Overtaken extends Error {}
+
 const startOfDay = (time: Instant): Instant => Math.floor(time / DAY) * DAY;
 
 function splicesOf({ table, query = table, keys, time, series = '' }: Rule): Splices {
@@ -53,11 +57,12 @@ function splicesOf({ table, query = table, keys, time, series = '' }: Rule): Spl
   };
 }
 
-/** One turn as the store's writer. */
+/** It plans and counts as a reader, and is the store's writer for one table at a time. */
 class Pruning {
   constructor(
     private readonly session: Session,
     private readonly head: Head,
+    private readonly inTurn: InTurn,
     private readonly options: PruneOptions,
     private readonly now: Instant,
   ) {}
@@ -69,7 +74,7 @@ class Pruning {
     const hasRecords = (survey.oldest_record ?? Infinity) < now - DAY;
     const parameters = { expired: now - this.options.days * DAY };
     const records = hasRecords ? await this.count(RECORD_RULES, parameters) : [];
-    await this.remove(RECORD_RULES, records, parameters);
+    for (const step of this.removals(RECORD_RULES, records)) await this.change([step], parameters);
     const { horizon, cut } = facts ?? head;
     return { horizon, cut, tables: [...(facts?.tables ?? []), ...records] };
   }
@@ -109,19 +114,53 @@ class Pruning {
       expired: bounds.cut,
       previous_cut: head.cut ?? 0,
       runs_kept: RUNS_KEPT,
+      long_pause: LONG_PAUSE,
     };
-    for (const step of statements('retention/plan')) {
-      this.options.signal?.throwIfAborted();
-      await session.run(step, parameters);
-    }
+    await this.traceBack(parameters);
+    await this.runAll(statements('retention/plan'), parameters);
     const tables = await this.count(FACT_RULES, parameters);
     // While nothing goes, every time can still be answered.
     if (tables.length === 0) return undefined;
     const moves = bounds.cut !== head.cut;
-    if (moves && !this.options.dryRun)
-      for (const step of statements('retention/move-horizon')) await session.run(step, parameters);
-    await this.remove(FACT_RULES, tables, parameters);
+    const check = (latest: Head): Promise<void> => this.requireCurrent(latest, parameters);
+    if (moves) await this.change(statements('retention/move-horizon'), parameters, check);
+    for (const step of this.removals(FACT_RULES, tables)) await this.change([step], parameters, check);
     return { horizon: moves ? bounds.horizon : head.horizon, cut: bounds.cut, tables };
+  }
+
+  private async runAll(steps: Statement[], parameters: Parameters): Promise<void> {
+    for (const step of steps) {
+      this.options.signal?.throwIfAborted();
+      await this.session.run(step, parameters);
+    }
+  }
+
+  private async finds(query: Statement, parameters: Parameters): Promise<boolean> {
+    return (await queryAll(this.session, query, parameters, foundRow))[0].found > 0;
+  }
+
+  private async traceBack(parameters: Parameters): Promise<void> {
+    const [feeds, pauses, climb, news] = statements('retention/trace-back');
+    await this.runAll([feeds, pauses], parameters);
+    for (let depth = 0; depth < LEVELS_TRACED && (await this.finds(news, { depth })); depth++)
+      await this.runAll([climb], { ...parameters, depth });
+  }
+
+  private async requireCurrent({ version }: Head, parameters: Parameters): Promise<void> {
+    if (version > this.head.version && (await this.finds(statement('retention/late-facts'), parameters)))
+      throw new Overtaken();
+  }
+
+  private async change(
+    steps: Statement[],
+    parameters: Parameters,
+    check?: (latest: Head) => Promise<void>,
+  ): Promise<void> {
+    if (this.options.dryRun) return;
+    await this.inTurn(async (latest) => {
+      await check?.(latest);
+      await this.runAll(steps, parameters);
+    });
   }
 
   private async count(rules: Rule[], parameters: Parameters): Promise<Pruned['tables']> {
@@ -135,39 +174,23 @@ class Pruning {
     });
   }
 
-  private async remove(rules: Rule[], due: Pruned['tables'], parameters: Parameters): Promise<void> {
-    if (this.options.dryRun) return;
-    for (const rule of rules.filter((each) => due.some(({ table }) => table === each.table))) {
-      this.options.signal?.throwIfAborted();
-      const name = rule.table === 'write_log' ? 'retention/fold-writes' : 'retention/delete';
-      await this.session.run(statement(name, splicesOf(rule)), parameters);
-    }
+  private removals(rules: Rule[], due: Pruned['tables']): Statement[] {
+    return rules
+      .filter((rule) => due.some(({ table }) => table === rule.table))
+      .map((rule) =>
+        statement(rule.table === 'write_log' ? 'retention/fold-writes' : 'retention/delete', splicesOf(rule)),
+      );
   }
 }
 
-/** Derives spans again from the folded log, which joins old ones. It is a batch, so that followers hear of it. */
-async function joinOldSpans(store: Store, cut: Instant, { slices }: Grain): Promise<void> {
-  const [find, touch] = statements('retention/crowded-scopes');
-  const { version } = await store.head();
-  const crowded = await queryAll(
-    store.engine,
-    find,
-    { cut, slices, version },
-    z.object({ scope_id: z.number() }),
-  );
-  if (crowded.length === 0) return;
-  const scopes = crowded.slice(0, SCOPES_DERIVED).map(({ scope_id }) => scope_id);
-  await store.write(async (transaction) => {
-    const parameters = { scopes: scopes.join(), version: transaction.version, touched_from: 0 };
-    for (const step of [touch, ...statements('sync/derive-spans')]) await transaction.run(step, parameters);
-  });
-}
-
 /** Thins what is older than the window. It may stop at any statement, and the next pruning does the rest. */
-export async function prune(store: Store, options: PruneOptions): Promise<Pruned> {
+export function prune(store: Store, options: PruneOptions): Promise<Pruned> {
   const now = options.now ?? Date.now();
-  const pruned = await store.maintain((session, head) => new Pruning(session, head, options, now).run());
-  options.signal?.throwIfAborted();
-  if (pruned.cut !== null && !options.dryRun) await joinOldSpans(store, pruned.cut, options.grain ?? GRAIN);
-  return pruned;
+  const attempt = (session: Session, head: Head, inTurn: InTurn): Promise<Pruned> =>
+    new Pruning(session, head, inTurn, options, now).run();
+  return store.maintainInSteps(attempt).catch((error: unknown) => {
+    if (!(error instanceof Overtaken)) throw error;
+    // An import of old files would overtake every plan, so this time it waits.
+    return store.maintainInSteps(attempt, { givesWay: false });
+  });
 }

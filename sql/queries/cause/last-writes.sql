@@ -5,7 +5,7 @@ WITH wanted AS (
   FROM (SELECT explode(split(:wanted, ',')) AS item) items
 )
 SELECT * FROM (
-  SELECT x.wanted_key, least(w.last_seen, x.read_at) AS written, w.run_id, w.statement_id,
+  SELECT x.wanted_key, least(w.last_seen, x.read_at) AS written, w.last_seen > x.read_at AS went_on, w.run_id, w.statement_id,
     row_number() OVER (PARTITION BY x.wanted_key ORDER BY w.last_seen DESC, w.write_key) AS recency
   FROM write_log w JOIN wanted x ON x.scope_id = w.scope_id AND x.process_id = w.process_id
   WHERE w.version <= :version AND w.last_seen BETWEEN :earliest AND :latest AND w.first_seen <= x.read_at

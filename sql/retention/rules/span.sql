@@ -1,1 +1,0 @@
-SELECT DISTINCT retired FROM span WHERE retired <= :oldest_version;
