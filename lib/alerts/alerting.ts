@@ -14,7 +14,7 @@ import { Judge } from './conditions/judge';
 import { Dispatcher } from './dispatcher';
 import type { Verdict } from './life-cycle';
 import { lanesOf, type Lane } from './plan';
-import { isOpen } from './records';
+import { isOpen, type Standards } from './records';
 import type { AlertSettings } from './settings';
 
 const FINISH_WITHIN = 3000;
@@ -22,6 +22,13 @@ const LOOK_EVERY = 15_000;
 const STALLED_AFTER = 30 * MINUTE;
 /** Later tries wait for a turn, so that a dead webhook does not keep a warehouse awake. */
 const TRIES_BETWEEN_TURNS = 2;
+
+const SET_BY: Record<keyof Standards, string[]> = {
+  criticalTags: ['HEADWATER_CRITICAL_TAGS'],
+  coverage: ['HEADWATER_TARGET_COVERAGE'],
+  criticalCoverage: ['HEADWATER_TARGET_CRITICAL_COVERAGE'],
+  patience: ['HEADWATER_SYNC_MINUTES', 'HEADWATER_ALERTS'],
+};
 
 const HEADWATER = unrestricted('headwater', 'owner');
 
@@ -80,15 +87,28 @@ export class Alerting {
     if (syncBy) await this.heartbeat.read(engine, (await graph()).lineage.head.committed_at);
   }
 
-  private async ofSync(): Promise<Verdict[]> {
-    const { syncBy, syncMinutes } = this.host;
-    if (!syncBy) return this.isServing ? [{ condition: 'sync', findings: [] }] : [];
-    const { stalledMinutes } = await this.settings();
-    const patience = Math.max(
-      stalledMinutes ? stalledMinutes * MINUTE : STALLED_AFTER,
-      3 * syncMinutes * MINUTE,
+  /** A command takes each that it was not given from the last judging, and not from the defaults. */
+  private async standards(): Promise<Standards> {
+    const { env, syncMinutes } = this.host;
+    const { ledger } = this.dispatcher;
+    const [{ health }, { stalledMinutes }] = await Promise.all([this.whole(), this.settings()]);
+    const own: Standards = {
+      criticalTags: health.criticalTags,
+      coverage: health.targets.coverage,
+      criticalCoverage: health.targets.criticalCoverage,
+      patience: Math.max(stalledMinutes ? stalledMinutes * MINUTE : STALLED_AFTER, 3 * syncMinutes * MINUTE),
+    };
+    if (this.isServing) return own;
+    if (!ledger.hasLoaded) await ledger.load();
+    const inherited = Object.entries(ledger.get('watch', 'watch')?.standards ?? {}).filter(
+      ([name]) => !SET_BY[name as keyof Standards].some((variable) => env[variable]),
     );
-    return [this.heartbeat.verdict(Date.now(), patience) ?? []].flat();
+    return { ...own, ...Object.fromEntries(inherited) };
+  }
+
+  private async ofSync(): Promise<Verdict[]> {
+    if (!this.host.syncBy) return this.isServing ? [{ condition: 'sync', findings: [] }] : [];
+    return [this.heartbeat.verdict(Date.now(), (await this.standards()).patience) ?? []].flat();
   }
 
   /** The pass that is missed may be another instance's, so the store has the last word, if it answers. */
@@ -129,6 +149,7 @@ export class Alerting {
       whole,
       open: ledger.all('alert').filter(isOpen),
       watch: ledger.get('watch', 'watch'),
+      standards: await this.standards(),
       isSyncDown,
       withPolicies: whole.policies.length > 0 ? isAffordable : this.isServing,
       signal,

@@ -81,6 +81,16 @@ const outbox = z.object({
 });
 export type Outbox = z.infer<typeof outbox>;
 
+/** The settings that decide what is wrong. */
+const standards = z.object({
+  criticalTags: z.array(z.string()),
+  coverage: z.number(),
+  criticalCoverage: z.number(),
+  /** For how long the sync may be silent. */
+  patience: z.number(),
+});
+export type Standards = z.infer<typeof standards>;
+
 /** The one record of the judging itself. */
 const watch = z.object({
   id: z.literal('watch'),
@@ -88,6 +98,8 @@ const watch = z.object({
   since: time,
   policies: z.array(z.string()),
   hasCritical: z.boolean(),
+  /** As last judged by. An earlier release kept none. */
+  standards: standards.optional(),
   /** How many links there were. Ids are counters, so those past it are new. */
   links: z.number(),
   /** To the hour, so that a quiet turn writes nothing. */

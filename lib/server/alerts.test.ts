@@ -293,6 +293,20 @@ test("a silence set beforehand on one of a job's tables hides nothing, and one s
   expect(await listed({ state: 'silenced' })).toMatchObject([{ kind: 'failure' }]);
 });
 
+test('a command that is run without the critical tags judges by those of the last judging, and is audited', async () => {
+  async function failuresWith(settings: object) {
+    await service.close();
+    service = await open(settings);
+    await as(admin).operate('check-alerts', {});
+    return listed({ kind: 'failure' });
+  }
+  await at(Date.now() + 1000, rows.tag(GOLD[0], 'vital', '', listedAt(Date.now(), false)));
+  const before = await failuresWith({ HEADWATER_CRITICAL_TAGS: 'vital' });
+  expect(before).toMatchObject([{ affected: { total: 1 } }]);
+  expect(await failuresWith({})).toEqual(before);
+  expect((await as(admin).operate('audit', { action: 'check_alerts' })).entries).toHaveLength(2);
+});
+
 test('a command that is run without the policy file resolves no violation, and a server does', async () => {
   await service.close();
   service = await open({ HEADWATER_POLICIES: '' });

@@ -55,8 +55,10 @@ const alerts: Perform<'alerts'> = async (service, viewer, input) => {
 
 const checkAlerts: Perform<'check-alerts'> = async (service, viewer) => {
   await (await service.graph()).lineage.refresh();
-  if (!(await service.alerts.turn(undefined, true)))
-    throw new Problem('store_busy', 'Another instance is sending alerts. Try again in a moment.');
+  await service.records.audit.recordChange(viewer, 'check_alerts', 'alerts', async () => {
+    if (!(await service.alerts.turn(undefined, true)))
+      throw new Problem('store_busy', 'Another instance is sending alerts. Try again in a moment.');
+  });
   const { summary, gaps } = await alerts(service, viewer, { limit: 0, offset: 0 });
   return { summary: [summary, ...gaps.map(({ message }) => message)].join(' ') };
 };

@@ -1,7 +1,7 @@
 import { setImmediate } from 'node:timers/promises';
 import type { VisibleLineage } from '@/lib/access/gate';
 import type { Finding, Verdict } from '@/lib/alerts/life-cycle';
-import type { Alert, Condition, Watch } from '@/lib/alerts/records';
+import type { Alert, Condition, Standards, Watch } from '@/lib/alerts/records';
 import { asking } from '@/lib/answers/asking';
 import { criticalDatasets } from '@/lib/answers/health/critical';
 import { DAY, HOUR, type Instant } from '@/lib/model/time';
@@ -15,6 +15,7 @@ export interface Case {
   whole: VisibleLineage;
   open: Alert[];
   watch: Watch | undefined;
+  standards: Standards;
   isSyncDown: boolean;
   withPolicies: boolean;
   signal?: AbortSignal;
@@ -30,6 +31,7 @@ export class Judge {
     whole,
     open,
     watch,
+    standards,
     isSyncDown,
     withPolicies,
     signal,
@@ -49,7 +51,7 @@ export class Judge {
       [
         'incidents',
         async () => {
-          const critical = await criticalDatasets(question);
+          const critical = await criticalDatasets(question, standards.criticalTags);
           hasCritical = critical.size > 0;
           const breakages = await this.breakages.at(question, signal);
           return incidents(question, { critical, breakages, isNews, isSyncDown });
@@ -64,7 +66,7 @@ export class Judge {
         async () => {
           if (isSyncDown) return undefined;
           const measurements = await measurementsSince(whole.store, now - MEASURED_OVER);
-          return fallingCoverage(measurements, whole.health.targets, now, isNews);
+          return fallingCoverage(measurements, standards, now, isNews);
         },
       ],
     ];
@@ -88,6 +90,7 @@ export class Judge {
         policies: hasJudgedPolicies ? whole.policies.map(({ name }) => name) : judged,
         links: movesMark || !watch ? moment.links.size : watch.links,
         hasCritical,
+        standards,
         checkedAt,
         prunedAt: now - (now % DAY),
         errors,
