@@ -5,11 +5,15 @@ interface Props {
   title: string;
   count?: number;
   action?: ReactNode;
+  /** Without the box, for children that have their own. */
+  bare?: boolean;
   children: ReactNode;
 }
 
+const BOX = 'overflow-hidden rounded-lg border bg-raised shadow-card print:shadow-none';
+
 /** A titled box of rows. */
-export function Section({ title, count, action, children }: Props): ReactNode {
+export function Section({ title, count, action, bare, children }: Props): ReactNode {
   const id = useId();
   return (
     <section aria-labelledby={id} className="min-w-0">
@@ -20,9 +24,7 @@ export function Section({ title, count, action, children }: Props): ReactNode {
         {count !== undefined && <span className="text-muted tabular-nums">{formatCount(count)}</span>}
         <div className="ml-auto">{action}</div>
       </div>
-      <div className="overflow-hidden rounded-lg border bg-raised shadow-card print:shadow-none">
-        {children}
-      </div>
+      <div className={bare ? 'space-y-2' : BOX}>{children}</div>
     </section>
   );
 }

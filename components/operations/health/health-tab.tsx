@@ -1,7 +1,7 @@
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import Link from 'next/link';
 import { parseAsInteger, useQueryState } from 'nuqs';
-import { type ReactNode, useId } from 'react';
+import type { ReactNode } from 'react';
 import { RecordTable } from '@/components/admin/record-table';
 import { withQuery } from '@/components/api/addresses';
 import { operate } from '@/components/api/operate';
@@ -10,6 +10,7 @@ import { AnswerHead, TabBody } from '@/components/personal/tab-parts';
 import { Awaited } from '@/components/states/awaited';
 import { Ago } from '@/components/ui/ago';
 import { Choice } from '@/components/ui/choice';
+import { Section } from '@/components/ui/section';
 import { counted, formatCount } from '@/components/wording/counts';
 import { DEFAULT_STATUS_DAYS, type Measure, type Status } from '@/lib/answers/shapes/health';
 import { MINUTE } from '@/lib/model/time';
@@ -17,29 +18,6 @@ import { MeasureCard } from './measure-card';
 
 const period = (days: number): string => `Last ${days === 1 ? '24 hours' : counted(days, 'day')}`;
 const PERIODS = [1, 7, 30, 90, 400].map((days) => [String(days), period(days)] as const);
-
-function Part({
-  title,
-  action,
-  children,
-}: {
-  title: string;
-  action?: ReactNode;
-  children: ReactNode;
-}): ReactNode {
-  const id = useId();
-  return (
-    <section aria-labelledby={id} className="space-y-2">
-      <div className="flex items-baseline justify-between gap-2">
-        <h2 id={id} className="font-semibold">
-          {title}
-        </h2>
-        {action}
-      </div>
-      {children}
-    </section>
-  );
-}
 
 function Errors({ errors }: Pick<Status, 'errors'>): ReactNode {
   return (
@@ -79,7 +57,7 @@ function Measures({ status }: { status: Status }): ReactNode {
   );
   return (
     <>
-      <Part title="Freshness">
+      <Section bare title="Freshness">
         {cards('freshness', 'xl:grid-cols-3') ?? (
           <p className="rounded-lg border p-3 text-xs text-muted">
             No source has been synced and no event pushed, so there is no lag to measure.
@@ -91,17 +69,21 @@ function Measures({ status }: { status: Status }): ReactNode {
             )}
           </p>
         )}
-      </Part>
-      <Part title="Coverage" action={toList}>
+      </Section>
+      <Section bare title="Coverage" action={toList}>
         {cards('coverage', '')}
-      </Part>
+      </Section>
       {sync && (
-        <Part title="Sync">
+        <Section bare title="Sync">
           {sync}
           {status.errors.length > 0 && <Errors errors={status.errors} />}
-        </Part>
+        </Section>
       )}
-      {server && <Part title="Server">{server}</Part>}
+      {server && (
+        <Section bare title="Server">
+          {server}
+        </Section>
+      )}
     </>
   );
 }
