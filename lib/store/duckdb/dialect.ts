@@ -25,12 +25,13 @@ const TOKEN =
 
 export interface Translation {
   text: string;
-  values: Record<string, string | number | boolean | null>;
+  /** Undefined if there are none: a statement that is prepared is planned twice, which is most of a small one's cost. */
+  values?: Record<string, string | number | null>;
 }
 
 /** Databricks SQL as DuckDB reads it, with just the parameters that it mentions. */
 export function translate(text: string, parameters: Parameters): Translation {
-  const values: Translation['values'] = {};
+  let values: Translation['values'];
   const translated = text.replace(TOKEN, (token, identifier?: string, marker?: string) => {
     if (identifier !== undefined) return `"${identifier.replaceAll('``', '`').replaceAll('"', '""')}"`;
     if (marker === undefined) return REWRITES[token] ?? token;
@@ -39,7 +40,8 @@ export function translate(text: string, parameters: Parameters): Translation {
     const isWhole = typeof value === 'number' && Number.isInteger(value);
     // Whole numbers go in as literals, which DuckDB uses to skip row groups whatever the column's width.
     if (isWhole) return `CAST(${value} AS BIGINT)`;
-    values[marker] = value;
+    if (typeof value === 'boolean') return String(value);
+    (values ??= {})[marker] = value;
     return `$${marker}`;
   });
   return { text: translated, values };
