@@ -26,7 +26,7 @@ test.runIf(thorough)('a real run gives lineage, tags, owners and badges, and can
   expect(dbt('docs', 'generate')).toContain('Catalog written');
   const { files, unread } = await desk.import(['target', 'build.json']);
   expect(files.map(({ format }) => format)).toEqual(Array(4).fill('dbt'));
-  expect(unread.map(({ message }) => message)).toEqual([expect.stringContaining('only compiled')]);
+  expect(unread).toEqual([]);
 
   const edges = (await desk.edges()).map(short);
   expect(edges.filter((edge) => /yields|days/.test(edge))).toEqual([

@@ -12,12 +12,12 @@ const MAX_CHARACTERS = 2 ** 30;
 const MAX_DEPTH = 100;
 const VERSION =
   /"dbt_schema_version"\s*:\s*"https:\\?\/\\?\/schemas\.getdbt\.com\\?\/dbt\\?\/(manifest|catalog|run-results)\\?\//;
-/** With sorted keys, a manifest's metadata comes after its macros. */
-const SORTED_MANIFEST = /^\s*\{\s*"child_map"\s*:/;
+/** Where a tool has moved its keys, a manifest's metadata may come long after its start. */
+const MANIFEST_START = /^\s*\{\s*(?:"child_map"\s*:|"nodes"\s*:\s*\{\s*"\w+\.[^]*"resource_type"\s*:)/;
 const FIRST_KEY = /^\s*\{\s*"(?:metadata|nodes|sources|results|args|errors|elapsed_time)"/;
 
 export function artifactIn({ start }: Head): Artifact | undefined {
-  if (SORTED_MANIFEST.test(start)) return 'manifest';
+  if (MANIFEST_START.test(start)) return 'manifest';
   return FIRST_KEY.test(start) ? (VERSION.exec(start)?.[1] as Artifact | undefined) : undefined;
 }
 

@@ -1,5 +1,5 @@
 /** What a project's relations, models and exposures are called here. */
-import type { NodeKind } from '@/lib/model/kinds';
+import type { DatasetKind } from '@/lib/model/kinds';
 import {
   dashboardName,
   definitionNodeOf,
@@ -33,9 +33,9 @@ const DIALECTS = new Map<string, Dialect>([
   ['mssql', 'tsql'],
 ]);
 
-const KINDS: NodeKind[] = ['view', 'materialized_view', 'streaming_table', 'metric_view'];
+const KINDS: DatasetKind[] = ['view', 'materialized_view', 'streaming_table', 'metric_view'];
 
-export function kindOf({ materialized }: Node): NodeKind {
+export function kindOf({ materialized }: Node): DatasetKind {
   return KINDS.find((kind) => kind === materialized) ?? 'table';
 }
 

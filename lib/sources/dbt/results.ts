@@ -62,10 +62,6 @@ export function resultsIn(run: RunResults, { tests }: Manifest, graph: ProjectGr
   const facts = noFacts();
   const unread: string[] = [];
   const runId = run.invocation ?? String(run.generatedAt);
-  if (!run.hasRun) {
-    const remark = 'Its command only compiled, so it has no runs or test results. Keep those of `dbt build`.';
-    return { records: run.entries.size, facts, unread: [remark] };
-  }
   for (const [id, { status, endedAt = run.generatedAt, startedAt = endedAt }] of run.entries) {
     // Hooks and unit tests say nothing of a table's rows.
     if (!/^(?:model|seed|snapshot|test)\./.test(id)) continue;

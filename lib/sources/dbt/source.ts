@@ -14,6 +14,9 @@ import type { Dated } from './versions';
 const NEEDS_MANIFEST =
   'It names models only by their ids. Import it together with the manifest.json of its project.';
 
+const NOTHING_RAN =
+  'Its command only compiled, so it has no runs or test results. Keep those of `dbt build`.';
+
 /** A project comes after those whose models are its sources, so that `*` expands through them. */
 function inProjectOrder<Item extends { graph: ProjectGraph }>(items: Item[]): Item[][] {
   const projects = [...groupBy(items, ({ graph }) => nodeKey(graph.names.container)).values()];
@@ -43,7 +46,13 @@ async function* read(files: SourceFile[], context: Context): AsyncGenerator<Read
         yield { input: manifest.input, ...part };
       for (const { input, entries } of catalogs)
         yield { input, records: entries.size, facts: {}, unread: [] };
-      for (const run of runs) yield { input: run.input, ...resultsIn(run, manifest, graph) };
+      const unread = runs.some(({ hasRun }) => hasRun) ? [] : [NOTHING_RAN];
+      for (const run of runs) {
+        const part = run.hasRun
+          ? resultsIn(run, manifest, graph)
+          : { records: run.entries.size, facts: {}, unread };
+        yield { input: run.input, ...part };
+      }
     }
   }
 }
