@@ -44,12 +44,17 @@ export function fringeOf(nodes: VisibleNodes, reach: Reach): Fringe {
       involve(spans.process[span]);
   }
 
+  // A definition's scope is its process, so only its writes tell which datasets its unpaired inputs may feed.
+  const [defined, writers] = [new Set<number>(), new Set<number>()];
   for (let span = 0; span < withoutColumns.length; span++) {
     const link = withoutColumns.link[span];
     const kind = links.kind(link);
+    if (kind === 'write' && direction === 'up' && met[moment.target(link)])
+      writers.add(withoutColumns.scope[span]);
     if (kind === 'unpaired') {
       const end = direction === 'down' ? moment.source(link) : withoutColumns.scope[span];
       if (met[end]) fringe.unpaired.push(withoutColumns.process[span]);
+      else if (end === withoutColumns.process[span]) defined.add(end);
     } else if (root.column !== null && kind !== 'write' && met[moment.near(link, direction)]) {
       // The walk is from a metric, and its dashboard's other reads are not that metric's.
       if (kind === 'read' && direction === 'up') continue;
@@ -57,5 +62,6 @@ export function fringeOf(nodes: VisibleNodes, reach: Reach): Fringe {
       if (nodes.role(far) !== 'process' && !moment.isDeadEnd(far, direction)) fringe.tableOnly.push(link);
     }
   }
+  for (const process of defined) if (writers.has(process)) fringe.unpaired.push(process);
   return fringe;
 }

@@ -1,4 +1,5 @@
 /** Parsed, JSON of tiny values takes up to fifty times its size, so its size alone is no bound. */
+import { z } from 'zod';
 import { Problem } from './errors';
 
 /** An object or a list counts as two, for what it costs. 32 MB of dense column lineage count about 3 million. */
@@ -33,4 +34,19 @@ export function parseBoundedJson(text: string, subject: string, limit = MAX_JSON
     }
   }
   return JSON.parse(text);
+}
+
+/** Refuses a value of another shape with the place of its first fault, and nothing of the value. */
+export function checkedAs<Shape extends z.ZodType>(
+  shape: Shape,
+  value: unknown,
+  refusal: string,
+): z.output<Shape> {
+  const { data, error } = shape.safeParse(value);
+  if (!error) return data;
+  const [{ path, message }] = error.issues;
+  throw new Problem(
+    'bad_input',
+    `${refusal}: ${z.core.toDotPath(path).slice(0, 200) || 'JSON'}: ${message}.`,
+  );
 }

@@ -23,6 +23,12 @@ export interface CsvLayout {
   regular: boolean;
 }
 
+/** Where one program's CSV is not standard. */
+export interface CsvHabits {
+  quote?: boolean;
+  mend?: (record: string[]) => string[];
+}
+
 export interface CsvRow {
   line: number;
   /** Trimmed, and as many as the header has. */
@@ -63,17 +69,22 @@ async function* withoutLines(count: number, text: AsyncIterable<string>): AsyncG
 }
 
 /** The rows under the header. Empty rows, comments, code fences and repeats of the header are left out. */
-export async function* csvRows(file: TextFile, layout: CsvLayout): AsyncGenerator<CsvRow> {
+export async function* csvRows(
+  file: TextFile,
+  layout: CsvLayout,
+  { quote = true, mend = (record) => record }: CsvHabits = {},
+): AsyncGenerator<CsvRow> {
   const { header, headerLine, delimiter, escape } = layout;
   const width = header.findLastIndex((name) => name !== '') + 1;
   const parser = parse({
     delimiter,
     escape,
+    quote,
     record_delimiter: LINE_ENDS,
     // A column's name may start with it.
     comment: /column/i.test(header[0]) ? undefined : '#',
     comment_no_infix: true,
-    trim: true,
+    trim: quote,
     relax_column_count: true,
     max_record_size: MAX_RECORD,
     // Empty cells do not count towards that size, so a row could have any number of them.
@@ -89,7 +100,7 @@ export async function* csvRows(file: TextFile, layout: CsvLayout): AsyncGenerato
   try {
     for await (const { record, info } of records) {
       const line = info.lines + above;
-      const cells = record.map((cell) => cell.trim());
+      const cells = mend(record).map((cell) => cell.trim());
       if (cells.every((cell) => cell === '') || cells.every((cell, at) => cell === header[at]?.trim()))
         continue;
       if (cells.join('') === '```') continue;

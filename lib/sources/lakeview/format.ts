@@ -1,7 +1,7 @@
 /** The parts of a Lakeview dashboard that lineage needs. Databricks publishes no schema, so the rest is ignored. */
 import { z } from 'zod';
 import { Problem } from '@/lib/model/errors';
-import { parseBoundedJson } from '@/lib/model/json';
+import { checkedAs, parseBoundedJson } from '@/lib/model/json';
 
 const list = <Item extends z.ZodType>(item: Item): z.ZodType<z.output<Item>[]> =>
   z
@@ -89,13 +89,7 @@ export const envelope = z.object({
 });
 
 export function checked<Shape extends z.ZodType>(shape: Shape, value: unknown): z.output<Shape> {
-  const { data, error } = shape.safeParse(value);
-  if (!error) return data;
-  const [{ path, message }] = error.issues;
-  throw new Problem(
-    'bad_input',
-    `it is no valid dashboard: ${z.core.toDotPath(path) || 'JSON'}: ${message}.`,
-  );
+  return checkedAs(shape, value, 'it is no valid dashboard');
 }
 
 export function parseJson(text: string): unknown {

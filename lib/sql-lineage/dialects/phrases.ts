@@ -106,7 +106,7 @@ function parameters(place: Place): Change | undefined {
   if (here.key === '@' && atTable(place)) return [2, { ...next, type: 'name', text: `@${next.text}` }];
   if (here.key === '@' && key(1) === '@') return [3, '?'];
   const binds = here.key === '@' || ((here.key === ':' || here.key === '&') && !followsValue(place));
-  return binds && (isNamed(next) || next.type === 'number') ? [2, '?'] : undefined;
+  return binds && (next.type === 'number' || isNamed(next)) ? [2, '?'] : undefined;
 }
 
 function dottedNames(place: Place): Change | undefined {
