@@ -6,6 +6,7 @@ import type { Engine } from '@/lib/store/engine';
 import { type SyncSettings, syncSettings } from '@/lib/sync/poll/settings';
 import { Source } from '@/lib/sync/poll/source';
 import { checkAlerts } from './alert-checks';
+import { checkCatalogApis } from './catalog-checks';
 import { checkDashboards } from './dashboard-checks';
 import { causeOf, check, type Finding, ok, skipped } from './finding';
 import { checkHistoryApi } from './history-checks';
@@ -51,6 +52,7 @@ function checkDatabricks(settings: WarehouseSettings, sync: SyncSettings): Promi
       ...store,
       ...reading,
       await checkDashboards(settings, sync),
+      ...(await checkCatalogApis(settings, sync)),
       await checkHistoryApi(settings, sync, identity),
     ];
   }).catch((error: unknown) => [

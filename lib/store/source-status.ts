@@ -17,6 +17,8 @@ export type SourceStatus = z.infer<typeof sourceStatus>;
 export const EVENT_LOG = 'The event log ';
 
 export const LAKEVIEW_API = 'The Lakeview API';
+export const EXTERNAL_LINEAGE_API = 'The External Lineage API';
+export const FEDERATION_API = 'The list of foreign catalogs';
 export const HISTORY_API = 'The Query History API';
 export const CHANGED_TABLES = 'The search for changed tables';
 

@@ -9,6 +9,7 @@ import { thrift as hive } from '@databricks/sql';
 import type * as Hive from '@databricks/sql/thrift/TCLIService_types';
 import thrift from 'thrift';
 import { quoteIdentifier } from '@/lib/model/names';
+import { catalogApi, isCatalogPath } from '../support/catalog-api';
 import { historyApi, isHistoryPath } from '../support/history-api';
 import { isLakeviewPath, lakeviewApi } from '../support/lakeview';
 
@@ -153,6 +154,7 @@ export async function startShim({ sparkPort, key, cert, path, answer, otherwise 
 
   const server = https.createServer({ key, cert }, async (request, response) => {
     if (isLakeviewPath(request.url)) return lakeviewApi({ dashboards: [] })(request, response);
+    if (isCatalogPath(request.url)) return catalogApi({})(request, response);
     if (isHistoryPath(request.url)) return historyApi([])(request, response);
     if (request.url !== path) return otherwise ? otherwise(request, response) : response.writeHead(404).end();
     const reply = new thrift.TBufferedTransport(undefined, (bytes) => response.end(bytes));

@@ -1,24 +1,9 @@
-import { once } from 'node:events';
-import { mkdtempSync, rmSync } from 'node:fs';
-import type { ServerResponse } from 'node:http';
-import https from 'node:https';
-import type { AddressInfo } from 'node:net';
-import { tmpdir } from 'node:os';
-import path from 'node:path';
-import { afterAll, expect, it, onTestFinished } from 'vitest';
+import { expect, it } from 'vitest';
 import { checkDashboards } from '@/lib/doctor/dashboard-checks';
-import { warehouseSettings } from '@/lib/store/databricks/settings';
-import { sourceStatuses } from '@/lib/store/source-status';
-import { makeCertificate } from '@/test/support/certificate';
-import { importDesk } from '@/test/support/import-desk';
 import { dataset, definition, lakeviewApi, type Served, widget } from '@/test/support/lakeview';
-import { syncDashboards } from './dashboards';
+import { restDesk } from '@/test/support/rest-desk';
+import { DASHBOARDS } from './dashboards';
 import type { SyncOptions } from './pass';
-import { syncSettings } from './settings';
-
-const folder = mkdtempSync(path.join(tmpdir(), 'headwater-lakeview-'));
-const { key, cert, certFile } = makeCertificate(folder);
-afterAll(() => rmSync(folder, { recursive: true }));
 
 const served = (id: string, sql = `SELECT ${id} AS a FROM m.s.t`, update_time = '1'): Served => ({
   dashboard_id: id,
@@ -28,46 +13,21 @@ const served = (id: string, sql = `SELECT ${id} AS a FROM m.s.t`, update_time = 
 });
 
 async function workspaceWith(dashboards: Served[], listsTimes = false) {
-  const desk = await importDesk();
-  const state = {
+  const { desk, traffic, syncOf, settingsWith } = await restDesk((...exchange) =>
+    lakeviewApi(state)(...exchange),
+  );
+  const state: typeof traffic & Parameters<typeof lakeviewApi>[0] = Object.assign(traffic, {
     dashboards,
     listsTimes,
-    asked: [] as string[],
-    faults: [] as [RegExp, (response: ServerResponse) => unknown][],
-  };
-  const server = https.createServer({ key, cert }, (request, response) => {
-    state.asked.push(request.url!);
-    if (request.headers.authorization !== 'Bearer dapi-sync') return response.writeHead(401).end();
-    const due = state.faults.findIndex(([pattern]) => pattern.test(request.url!));
-    return due < 0 ? lakeviewApi(state)(request, response) : state.faults.splice(due, 1)[0][1](response);
   });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  onTestFinished(() => void server.close().closeAllConnections());
-  const host = `127.0.0.1:${(server.address() as AddressInfo).port}`;
-  const { store } = desk.headwater;
+  const doctor = (more = {}) => checkDashboards(...settingsWith(more));
 
-  const usual = {
-    DATABRICKS_HOST: host,
-    DATABRICKS_WAREHOUSE_ID: 'w',
-    DATABRICKS_TOKEN: 'dapi-sync',
-    HEADWATER_CA_FILE: certFile,
-  };
-  const doctor = (more = {}) =>
-    checkDashboards(warehouseSettings({ ...usual, ...more })!, syncSettings({ ...usual, ...more }));
-
-  async function sync(more = {}, options: SyncOptions = { relist: true }) {
-    const env = { ...usual, ...more };
-    state.asked = [];
-    const batches = await syncDashboards(
-      store,
-      warehouseSettings(env)!,
-      syncSettings(env),
-      options,
-      await sourceStatuses(store.engine),
-    );
-    await desk.headwater.refresh();
-    const fetched = state.asked.flatMap((url) => /dashboards\/(\w+)$/.exec(url)?.[1] ?? []).sort();
-    return { batches: batches.length, fetched, status: (await sourceStatuses(store.engine))[0] };
+  async function sync(more = {}, options?: SyncOptions) {
+    const synced = await syncOf(DASHBOARDS)(more, options);
+    return {
+      ...synced,
+      fetched: state.asked.flatMap((url) => /dashboards\/(\w+)$/.exec(url)?.[1] ?? []).sort(),
+    };
   }
   const reads = async () =>
     (await desk.edges()).map((edge) => edge.replace('read m.s.', '').replace('dashboard://7/', ''));

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { Problem } from '@/lib/model/errors';
 import { checked, envelope, parseJson, workspaceOrDashboardId } from '@/lib/sources/lakeview/format';
 import type { RestGet } from '@/lib/store/databricks/rest';
+import { pagesOf } from './pages';
 
 const DASHBOARDS = '/api/2.0/lakeview/dashboards';
 const PAGE_SIZE = '100';
@@ -15,7 +16,7 @@ const summary = envelope.extend({
 });
 export type DashboardSummary = z.infer<typeof summary>;
 
-const page = z.object({ dashboards: z.array(summary).default([]), next_page_token: z.string().optional() });
+const page = z.object({ dashboards: z.array(summary).default([]) });
 
 export const isActive = ({ lifecycle_state }: DashboardSummary): boolean => lifecycle_state !== 'TRASHED';
 
@@ -36,18 +37,10 @@ export class LakeviewApi {
   /** Those that the caller may view, each once. */
   async list(): Promise<DashboardSummary[]> {
     const found = new Map<string, DashboardSummary>();
-    const tokens = new Set<string>();
-    const query = new URLSearchParams({ page_size: PAGE_SIZE });
-    for (;;) {
-      const { body } = await this.get(`${DASHBOARDS}?${query}`, this.signal);
-      const { dashboards, next_page_token: token } = checked(page, parseJson(body));
-      for (const dashboard of dashboards.filter(isActive)) found.set(dashboard.dashboard_id, dashboard);
-      if (!token) return [...found.values()];
-      if (tokens.has(token))
-        throw new Problem('unavailable', 'its list of dashboards goes round in a circle');
-      tokens.add(token);
-      query.set('page_token', token);
-    }
+    for await (const each of pagesOf(this.get, DASHBOARDS, { page_size: PAGE_SIZE }, this.signal))
+      for (const dashboard of checked(page, each).dashboards.filter(isActive))
+        found.set(dashboard.dashboard_id, dashboard);
+    return [...found.values()];
   }
 
   /** The published version is given without its definition. */

@@ -7,6 +7,8 @@ test('by default reads all that `system` retains, and leaves out its own tables'
     sources: [{ catalog: 'system' }],
     eventLogs: [],
     dashboards: true,
+    externalLineage: true,
+    federation: true,
     historyApi: true,
     lookBack: 395 * DAY,
     overlap: 2 * HOUR,

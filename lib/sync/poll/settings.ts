@@ -17,6 +17,9 @@ export interface SyncSettings {
   eventLogs: SourceCatalog[];
   /** Whether to read the workspace's dashboards. */
   dashboards: boolean;
+  /** Whether to read external lineage, and the connections of foreign catalogs. */
+  externalLineage: boolean;
+  federation: boolean;
   /** Whether to take finished statements from the Query History API. */
   historyApi: boolean;
   /** How far back the first sync reads, in milliseconds. */
@@ -65,6 +68,8 @@ const variables = z.object({
   ).prefault('system'),
   HEADWATER_EVENT_LOGS: tables.default([]),
   HEADWATER_DASHBOARDS: onOrOff,
+  HEADWATER_EXTERNAL_LINEAGE: onOrOff,
+  HEADWATER_FEDERATION: onOrOff,
   HEADWATER_HISTORY_API: onOrOff,
   HEADWATER_LOOKBACK_DAYS: between(1, 3650).default(395),
   HEADWATER_OVERLAP_HOURS: between(1, 720).default(2),
@@ -80,6 +85,8 @@ export function syncSettings(env: Environment): SyncSettings {
     sources: set.HEADWATER_SOURCE_CATALOGS.map(([catalog, schema]) => ({ catalog, schema })),
     eventLogs: set.HEADWATER_EVENT_LOGS.map(([catalog, schema, table]) => ({ catalog, schema, table })),
     dashboards: set.HEADWATER_DASHBOARDS === 'on',
+    externalLineage: set.HEADWATER_EXTERNAL_LINEAGE === 'on',
+    federation: set.HEADWATER_FEDERATION === 'on',
     historyApi: set.HEADWATER_HISTORY_API === 'on',
     lookBack: Math.round(set.HEADWATER_LOOKBACK_DAYS * DAY),
     overlap: Math.round(set.HEADWATER_OVERLAP_HOURS * HOUR),

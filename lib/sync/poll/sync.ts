@@ -14,7 +14,10 @@ import { totalOf, type BatchReport } from '@/lib/sync/batch';
 import { readTextsBesideJob } from '@/lib/sync/native/texts';
 import { ACTIVITY_TABLES, feedsOf, LINEAGE_FEEDS, LINEAGE_TABLES, readActivity } from './activity';
 import { changesNameOf } from './changed-tables';
-import { syncDashboards } from './dashboards';
+import { DASHBOARDS } from './dashboards';
+import { EXTERNAL_LINEAGE } from './external-lineage';
+import { FEDERATION } from './federation';
+import { syncHourly } from './hourly';
 import { readListing } from './listing';
 import { isRanged, Pass, type SyncOptions } from './pass';
 import { qualityFeeds } from './quality';
@@ -111,10 +114,12 @@ export async function sync(
 
   const passes = sources.map((source) => new Pass(store, source, settings, options, earlier));
   for (const pass of passes) await readSource(pass, pass === passes[0]);
-  // After the listing, whose schemas they are read against.
-  const dashboards = options.workspace
-    ? await syncDashboards(store, options.workspace, settings, options, earlier)
-    : [];
+  // After the listing, whose tables and schemas they are read against.
+  const hourly: BatchReport[] = [];
+  const { workspace } = options;
+  if (workspace)
+    for (const source of [DASHBOARDS, EXTERNAL_LINEAGE, FEDERATION])
+      hourly.push(...(await syncHourly(source, store, workspace, settings, options, earlier)));
   const failures = passes.flatMap((pass) => pass.failures);
   if (failures.length > 0) {
     memory?.doubt();
@@ -123,7 +128,7 @@ export async function sync(
     throw combined(failures);
   }
 
-  const batches = [...passes.flatMap((pass) => pass.batches), ...dashboards];
+  const batches = [...passes.flatMap((pass) => pass.batches), ...hourly];
   const isAsBefore = memory && !options.relist && passes.every((pass) => !pass.hasNewMessages);
   return {
     batches: batches.length,
