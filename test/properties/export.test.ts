@@ -136,8 +136,10 @@ test('an export gives an empty store the same edges, and its own store no others
     expect(await oddTransforms(empty.headwater)).toEqual(transforms);
 
     own.save({ 'then.json': events, 'now.json': await own.headwater.export('openlineage', {}, 'json') });
-    await own.import();
+    await own.import('now.json');
     expect(await edgesOfOwn()).toEqual(before);
+    await own.import('then.json');
+    expect(await allEdges(own.headwater, at)).toEqual(before[0]);
   });
   await fc.assert(property, runs(1));
 });

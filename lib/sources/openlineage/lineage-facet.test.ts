@@ -60,13 +60,16 @@ it.each([[{ lineage: { entries: 'ours' } }], [{ lineage: 7 }], [[]], ['none']])(
   },
 );
 
-it('of an export may not pass a dataset off as a process, or replace anything', () => {
+it('of an export may not pass a dataset or a placeholder off as a process, or replace anything', () => {
   const restating = (process: string) => ({
     inputs: [table('a')],
     outputs: [table('c', { lifecycleStateChange: { lifecycleStateChange: 'OVERWRITE' } })],
     ...withFacets({ headwater_restatement: { process, defines: true } }),
   });
   expect(() => event('COMPLETE', 0, restating('farm.main.c'))).toThrow('not a process or consumer');
+  expect(() => event('COMPLETE', 0, restating('openlineage://headwater/hidden-0123456789ab'))).toThrow(
+    'placeholder',
+  );
   const facts = new RunFacts();
   facts.add([event('COMPLETE', 0, restating('declared://file/0'))]);
   expect(facts.all()).toMatchObject({

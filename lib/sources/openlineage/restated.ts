@@ -1,5 +1,6 @@
 /** Events from `headwater export`. They restate edges under the process that made them: nothing ran. */
-import { nodeKey } from '@/lib/model/names';
+import { Problem } from '@/lib/model/errors';
+import { isPlaceholder, nodeKey, splitProcess } from '@/lib/model/names';
 import { digestOf } from './digest';
 import type { EventBody, EventDataset, LineageEvent } from './kept-event';
 import { datasetName } from './naming';
@@ -11,6 +12,12 @@ const bare = <Dataset extends EventDataset>(dataset: Dataset): Dataset => ({ ...
 export function restated(event: LineageEvent, facet: WireRestatement): LineageEvent {
   const { process, label, reader, defines, tables } = facet;
   const { inputs, outputs, reads } = event.body;
+  const named = [process, reader ?? process, ...[...inputs, ...outputs].map(({ name }) => name)];
+  if (named.some((name) => isPlaceholder(splitProcess(name).id)))
+    throw new Problem(
+      'bad_input',
+      'It has a placeholder for what its exporter may not see. Export as someone who sees it.',
+    );
   const explained = new Set(outputs.flatMap(({ lineage }) => lineage.map(({ source }) => nodeKey(source))));
   const unexplained = inputs.map(({ name }) => name).filter((name) => !explained.has(nodeKey(name)));
   const body: EventBody = {
