@@ -7,7 +7,7 @@ import typescript from 'typescript-eslint';
 const MAY_IMPORT = {
   model: [],
   sources: ['sql-lineage'],
-  demo: [],
+  demo: ['sources/datastage/write-dsx'],
   store: [],
   'sql-lineage': [],
   'sql-reader': ['sources/lakeview', 'sources/sql', 'sql-lineage', 'store'],

@@ -90,6 +90,8 @@ export interface ProcessOptions {
   failed?: number[];
   /** A pipeline with one update that never ends. */
   continuous?: boolean;
+  /** An outside job that sends no events. Its own system's files tell its lineage. */
+  unreported?: boolean;
   /** Columns that it reads and writes nowhere, as `table(column column)`. */
   reads?: string;
 }

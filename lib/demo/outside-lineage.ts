@@ -43,7 +43,7 @@ function outputOf(table: Table, daysAgo: number): object {
 
 export function runEvents(runs: SampleRun[]): object[] {
   return runs
-    .filter(({ process }) => process.kind === 'outside')
+    .filter(({ process }) => process.kind === 'outside' && !process.unreported)
     .flatMap((run) => {
       const [namespace, name] = run.process.name.split('/');
       const common = {

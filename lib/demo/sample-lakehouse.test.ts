@@ -240,3 +240,61 @@ describe('personal data', () => {
     expect(findings).toMatchObject([{ column: 'reach_via', status: 'inherited' }]);
   });
 });
+
+describe('the systems around Databricks', () => {
+  const at = formatTime(NOW);
+
+  it('are read without a remainder', () => {
+    expect(report.unread).toEqual([]);
+  });
+
+  it('lead an Oracle column through DataStage, Databricks and dbt to Power BI measures', async () => {
+    const { nodes, processes, gaps } = await trace('ERP.CHANNEL.ORDERS.AMOUNT', 'down', { at });
+    expect(nodes.map(({ dataset, column }) => `${dataset} ${column}`)).toEqual([
+      'billing.bronze.reseller_orders net_cents',
+      'billing.silver.channel_orders net_usd',
+      'billing.gold.reseller_revenue revenue_usd',
+      'powerbi://Channel/Sales Revenue',
+      'powerbi://Channel/Sales Net Revenue',
+      'powerbi://Channel/Sales Average Order',
+    ]);
+    expect(processes.map(({ label }) => label).sort()).toEqual([
+      'Channel (queries)',
+      'Clean reseller orders',
+      'Load_Reseller_Orders',
+      'reseller_revenue',
+    ]);
+    expect(gaps).toEqual([]);
+  });
+
+  it('name the measures that a change in Oracle would reach', async () => {
+    const hit = async (node: string, change: string) => {
+      const { consumers } = await headwater.ask('impact', { node: `ERP.CHANNEL.${node}`, change, at });
+      return consumers.map(({ name, severity, metrics }) => [name, severity, metrics]);
+    };
+    expect(await hit('ORDERS.DISCOUNT_PCT', 'values')).toEqual([
+      ['dashboard://powerbi/Channel', 'changes', ['Net Revenue', 'Average Order']],
+    ]);
+    expect(await hit('ORDERS.STATUS', 'drop')).toEqual([
+      ['dashboard://powerbi/Channel', 'stale', ['Net Revenue', 'Average Order', 'Person to Call']],
+    ]);
+  });
+
+  it('carry a name that Purview found in Oracle to a measure, and to no other', async () => {
+    const { findings } = await headwater.ask('pii', { at, limit: 1000 });
+    const inModel = findings.filter(({ dataset }) => dataset.startsWith('powerbi:'));
+    expect(inModel.map(({ column, status, classes }) => [column, status, classes])).toEqual([
+      ['Buyer', 'inherited', ['name']],
+      ['Person to Call', 'inherited', ['name']],
+    ]);
+    expect(inModel[1].path[0]).toMatchObject({
+      dataset: 'oracle://ERP/CHANNEL.ORDERS',
+      column: 'BUYER_NAME',
+    });
+  });
+
+  it("give dbt's tests as a badge", async () => {
+    const { badges } = await headwater.ask('badges', { node: 'billing.gold.reseller_revenue', at });
+    expect(badges.map(({ status }) => status)).toEqual(['passed']);
+  });
+});

@@ -10,12 +10,14 @@ import { consumers } from './domains/consumers';
 import { crm } from './domains/crm';
 import { outreach } from './domains/outreach';
 import { reference } from './domains/reference';
+import { resellers } from './domains/resellers';
 import { telemetry } from './domains/telemetry';
 import { resolveLakehouse } from './lakehouse';
 import { lineageRows } from './lineage-rows';
 import { declaredAliases, declaredEdges, runEvents } from './outside-lineage';
 import { anomalyResults, pipelineEvents } from './quality-rows';
 import { scheduleRuns } from './schedule';
+import { systemFiles } from './systems/files';
 import { WORKSPACES } from './workspaces';
 
 /** Writes the sample lakehouse, with a month of history up to `now`, as files that `headwater import` takes. */
@@ -28,6 +30,7 @@ export async function writeSampleLakehouse(folder: string, now: Instant): Promis
     ...analytics,
     ...consumers,
     ...outreach,
+    ...resellers,
   ]);
   const runs = scheduleRuns(lakehouse.processes, now);
   const jsonLines = {
@@ -46,7 +49,8 @@ export async function writeSampleLakehouse(folder: string, now: Instant): Promis
       rows.map((row) => `${JSON.stringify(row)}\n`).join(''),
     );
   }
-  for (const [name, text] of Object.entries(dashboardFiles())) await writeFile(path.join(folder, name), text);
+  for (const [name, text] of Object.entries({ ...dashboardFiles(), ...systemFiles(now) }))
+    await writeFile(path.join(folder, name), text);
   const sheets = { declared_edges: declaredEdges(lakehouse), declared_aliases: declaredAliases(lakehouse) };
   for (const [name, rows] of Object.entries(sheets)) {
     await writeFile(path.join(folder, `${name}.csv`), stringify(rows, { header: true }));

@@ -17,6 +17,7 @@ export const EXPRESSIONS: Record<string, string> = {
     '1 - CAST(crashes.crash_id IS NOT NULL AND sessions.session_id IS NOT NULL AS INT)',
   'metered_usage.api_call_count': 'CAST(api_calls.is_billable AS INT)',
 
+  'channel_orders.net_usd': 'reseller_orders.net_cents / 100',
   'customers.country_code': 'upper(stripe_customers.address.country)',
   'plans.monthly_usd':
     "stripe_prices.unit_cents / 100 * fx_rates.usd_rate / map('month', 1, 'year', 12)[stripe_prices.`interval`]",
