@@ -11,6 +11,7 @@ import { Rows } from '@/components/ui/rows';
 import { Section } from '@/components/ui/section';
 import type { Metric, Widget } from '@/lib/answers/shapes/metrics';
 import { foldCase, formatName, placeOf } from '@/lib/model/names';
+import { systemOf } from '@/lib/model/systems';
 
 const WIDGETS_AT_FIRST = 50;
 const SHOWN_SOURCES = 6;
@@ -21,7 +22,7 @@ export const metricCount = (widgets: Widget[]): number =>
 
 export function IncompleteBadge(): ReactNode {
   return (
-    <Badge tone="warn" title="Some of its SQL is not resolved, so sources may be missing">
+    <Badge tone="warn" title="Some of its definition is not resolved, so sources may be missing">
       Incomplete
     </Badge>
   );
@@ -96,9 +97,18 @@ function MetricRow({ metric, at }: { metric: Metric; at: string | null }): React
 }
 
 /** A dashboard's metrics, by widget. */
-export function Metrics({ widgets, at }: { widgets: Widget[]; at: string | null }): ReactNode {
+export function Metrics({
+  dashboard,
+  widgets,
+  at,
+}: {
+  dashboard: string;
+  widgets: Widget[];
+  at: string | null;
+}): ReactNode {
   const [filter, setFilter] = useQueryState('filter', parseAsString.withDefault(''));
   const [opened] = useQueryState('metric');
+  const system = systemOf(dashboard);
   const wanted = foldCase(filter.trim());
   const matches = ({ column, sources }: Metric): boolean =>
     [column, ...sources.map((each) => formatName(each.dataset, each.column))].some((text) =>
@@ -133,8 +143,9 @@ export function Metrics({ widgets, at }: { widgets: Widget[]; at: string | null 
         )}
       </Rows>
       <p className="border-t px-3 py-2 text-xs text-muted">
-        These are the metrics of the draft, with parameters at their defaults. The published dashboard may
-        differ.
+        {system === undefined
+          ? 'These are the metrics of the draft, with parameters at their defaults. The published dashboard may differ.'
+          : `These are the metrics of the imported file, with parameters as they were saved. What is published in ${system} may differ.`}
       </p>
     </Section>
   );

@@ -47,7 +47,9 @@ function Process({ node, at }: ReturnType<typeof useSubject>): ReactNode {
               details={details}
               facts={processFacts(details)}
             >
-              {details.widgets.length > 0 && <Metrics widgets={details.widgets} at={at} />}
+              {details.widgets.length > 0 && (
+                <Metrics dashboard={process.name} widgets={details.widgets} at={at} />
+              )}
               <div className="grid items-start gap-5 lg:grid-cols-2">
                 <Section title="Reads" count={reads.length}>
                   <DatasetRows datasets={reads} at={at} />

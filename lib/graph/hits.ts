@@ -122,6 +122,29 @@ export class HitList {
     }
   }
 
+  /** Gives a covered column a path of its own, where the hits at some positions lead to it along admitted links. */
+  uncover(
+    positions: number[],
+    admits: (link: number) => boolean,
+    positionOf: (column: number) => number,
+  ): void {
+    const { ids, parents, links } = this;
+    const { adjacency, holds } = this.graph;
+    const open = positions.filter((position) => ids[position] >= 0 && links[position] !== COVERED);
+    for (const position of open) {
+      const column = ids[position];
+      for (const layer of adjacency.layers) {
+        for (let edge = layer.starts[column]; edge < layer.starts[column + 1]; edge++) {
+          const link = layer.links[edge];
+          const next = holds[link] === 1 && admits(link) ? positionOf(layer.far[edge]) : -1;
+          if (next < 0 || links[next] !== COVERED || !(ids[parents[next]] < 0)) continue;
+          [parents[next], links[next]] = [position, link];
+          open.push(next);
+        }
+      }
+    }
+  }
+
   /** A copy that outlives the next spread. */
   finish(): Hits {
     const { ids, parents, links, count } = this;

@@ -1,4 +1,5 @@
 import { isView, SEVERITIES, type Change, type Severity } from '@/lib/model/kinds';
+import { isReporting } from '@/lib/model/systems';
 import type { Reader } from '@/lib/store/query';
 import { findHits } from './find-hits';
 import { FiledHits, type HitOrder } from './filed-hits';
@@ -111,6 +112,7 @@ class Spreading {
       this.expand(this.nextLevel());
     }
     for (const dataset of touched) this.hitReadersOfUnknownColumns(dataset, certainEnd);
+    this.uncoverMeasures();
 
     return {
       ...hits.finish(),
@@ -141,6 +143,18 @@ class Spreading {
       if (this.rule.views && this.wholes.some((dataset) => this.isView(dataset))) this.expand(level, ofViews);
     }
     return broken;
+  }
+
+  /** A measure shares a table with the columns that it is made from, so a hit of the whole would hide the way to it. */
+  private uncoverMeasures(): void {
+    const { moment, filed } = this;
+    const tables = this.wholes.filter((dataset) => isReporting(this.lineage.nodes.key(dataset)));
+    if (tables.length === 0) return;
+    this.hits.uncover(
+      tables.flatMap(filed.finish().hitsIn),
+      (link) => moment.links.kind(link) === 'direct' && moment.source(link) === moment.target(link),
+      (column) => filed.positionOf(column),
+    );
   }
 
   private isView(dataset: number): boolean {

@@ -4,6 +4,7 @@ import { counted } from '@/lib/answers/describe';
 import type { Gap } from '@/lib/answers/shapes/common';
 import type { Place } from '@/lib/graph/reach';
 import type { UpstreamQuestion } from '@/lib/graph/upstream';
+import { systemOf } from '@/lib/model/systems';
 import { Dashboards } from './dashboards';
 
 const SHOWN_GAPS = 3;
@@ -29,7 +30,7 @@ export function definitionGaps(
   const causes = mayReadText(lineage, stated) ? own.slice(0, SHOWN_GAPS) : ['An admin can see why.'];
   const more = causes.length > 1 && own.length > SHOWN_GAPS ? [`And ${own.length - SHOWN_GAPS} more.`] : [];
   const message = [
-    'Some of the dashboard’s SQL is not resolved, so sources may be missing.',
+    `Some of the dashboard’s ${systemOf(lineage.nodes.name(node)) ? 'definition' : 'SQL'} is not resolved, so sources may be missing.`,
     ...causes,
     ...more,
   ];

@@ -72,7 +72,7 @@ async function originOf(table: ModelTable, partitions: Partitions, formulas: For
   const { expression = '' } = calculated;
   const value = formulas.value(expression, 'its formula', table.name, false);
   return {
-    rows: passed('filter', [value.trail]),
+    rows: value.trail,
     column: (source, name) =>
       stepped(
         { name, within: `table ${table.name}`, expression },
@@ -107,6 +107,15 @@ function fieldsOf(table: ModelTable, origin: Origin, formulas: Formulas): Field[
   return [...columns, ...table.measures.map((measure) => calculated('measure', measure)), ...items];
 }
 
+/** A dual or hybrid table keeps rows too, and erasing personal data must find them. */
+function keepsNoRows(table: ModelTable, { rows }: Origin, { defaultMode }: Model): boolean {
+  const { partitions, columns, measures, calculationGroup } = table;
+  // A table that only gathers measures has one blank column at most.
+  if (calculationGroup || (measures.length > 0 && columns.length <= 1 && !rows.hasData)) return true;
+  const modes = partitions.map(({ mode = 'default' }) => (mode === 'default' ? defaultMode : mode));
+  return modes.length > 0 && modes.every((mode) => mode === 'directquery' || mode === 'directlake');
+}
+
 function requireDistinct(names: string[], what: string): void {
   const seen = new Set<string>();
   for (const name of names) {
@@ -116,13 +125,13 @@ function requireDistinct(names: string[], what: string): void {
 }
 
 /** Any report on the model may use any of its columns. Its metrics are its measures. */
-function viewOf({ name: dataset, fields, isLive }: Dataset, title: string): View {
+function viewOf({ name: dataset, fields }: Dataset, title: string): View {
   const shown = fields.map((field) => ({ ...field, trail: ofColumn(dataset, field.name) }));
   return {
     id: title,
     title,
     page: '',
-    type: isLive ? 'live table' : 'table',
+    type: 'measures',
     metrics: shown.filter(({ type }) => type === 'measure'),
     rows: joined([
       ofRows(dataset),
@@ -146,7 +155,10 @@ export async function deriveModel(name: string, whole: Model, context: Context):
   const rules = rowRules(model, formulas);
   const keys = groupBy(
     model.relationships
-      .flatMap((each) => [formulas.field(each.fromTable, each.fromColumn), formulas.field(each.toTable, each.toColumn)])
+      .flatMap((each) => [
+        formulas.field(each.fromTable, each.fromColumn),
+        formulas.field(each.toTable, each.toColumn),
+      ])
       .flatMap((trail) => trail?.column ?? []),
     ({ dataset }) => dataset,
   );
@@ -158,15 +170,11 @@ export async function deriveModel(name: string, whole: Model, context: Context):
       fields.map((field) => field.name),
       `columns or measures of ${table.name}`,
     );
-    const modes = table.partitions.map(({ mode }) =>
-      mode === undefined || mode === 'default' ? model.defaultMode : mode,
-    );
     const dataset: Dataset = {
       name: tableDataset(name, table.name),
       title: `Table ${table.name}`,
       comment: table.description,
-      // A dual or hybrid table keeps rows too, and erasing personal data must find them.
-      isLive: modes.length > 0 && modes.every((mode) => mode === 'directquery' || mode === 'directlake'),
+      isLive: keepsNoRows(table, origin, model),
       fields,
       rows: joined([origin.rows, ...(rules.get(foldCase(table.name)) ?? [])]),
     };

@@ -3,11 +3,10 @@ import { z } from 'zod';
 import { parseBoundedJson } from '@/lib/model/json';
 import type { View } from '@/lib/sources/bi/consumer';
 import type { Field } from '@/lib/sources/bi/facts';
-import { joined, passed, type Trail } from '@/lib/sources/bi/trail';
+import { joined, passed, unknown, type Trail } from '@/lib/sources/bi/trail';
 import { checked } from './model';
 
-/** Undefined for a field of no lineage of its own. */
-export type FieldFinder = (table: string, name: string) => Omit<Field, 'name'> | undefined;
+export type FieldFinder = (table: string, name: string) => Trail;
 
 const FUNCTIONS = [
   'Sum',
@@ -60,9 +59,15 @@ function fieldsIn(part: unknown, find: FieldFinder): Field[] {
     const source = at(hierarchy ?? value, 'Expression', 'SourceRef');
     const table = textAt(source, 'Entity') ?? tables.get(at(source, 'Source'));
     const name = textAt(value, 'Property') ?? textAt(value, 'Level');
-    const field = table !== undefined && name !== undefined ? find(table, name) : undefined;
-    if (field && name) fields.push({ ...field, name });
-    else for (const item of itemsOf(value)) if (item instanceof Object) open.push([item, tables]);
+    if (table !== undefined && name !== undefined) {
+      const isOwn = at(source, 'Schema') !== undefined;
+      const gap = `it uses ${name}, a measure of the report itself, which is not followed.`;
+      fields.push({ name, trail: isOwn ? unknown(gap) : find(table, name) });
+      continue;
+    }
+    // Selectors linger after their fields are gone, and do no harm.
+    for (const [key, item] of Object.entries(Object(value)))
+      if (item instanceof Object && key !== 'selector') open.push([item, tables]);
   }
   return fields;
 }
@@ -94,7 +99,6 @@ function metricOf({ field, label }: Visual['shown'][number], find: FieldFinder):
   return [
     {
       name,
-      formula: fields[0].formula,
       trail: passed(
         passage,
         fields.map(({ trail }) => trail),
@@ -124,7 +128,13 @@ function viewsOf(pages: Page[], filters: unknown, find: FieldFinder): View[] {
       const literal = textAt(visual.title, 0, 'properties', 'text', 'expr', 'Literal', 'Value');
       const metrics = isSlicer(visual) ? [] : visual.shown.flatMap((each) => metricOf(each, find));
       const title = literal?.slice(1, -1).replaceAll("''", "'").trim() || page.name;
-      const rows = joined([shared, filtering(visual.filters, find), passed('idle', named)]);
+      const keys = visual.shown.filter(({ field }) => !at(field, 'Aggregation') && !at(field, 'Measure'));
+      const own = [
+        filtering(visual.filters, find),
+        passed('group', trailsIn(keys, find)),
+        passed('idle', named),
+      ];
+      const rows = joined([shared, ...own]);
       return [
         { id: visual.id ?? String(place), title, page: page.name, type: typeOf(visual), metrics, rows },
       ];

@@ -5,9 +5,8 @@ import { dashboardName, foldCase } from '@/lib/model/names';
 import { Allowance } from '@/lib/sources/bi/allowance';
 import { connectionIn } from '@/lib/sources/bi/connection';
 import { consumerOf } from '@/lib/sources/bi/consumer';
-import type { Field } from '@/lib/sources/bi/facts';
 import { partOfName, Register } from '@/lib/sources/bi/register';
-import { NOTHING, ofColumn, ofRows, unknown } from '@/lib/sources/bi/trail';
+import { NOTHING, ofColumn, unknown } from '@/lib/sources/bi/trail';
 import { inFile } from '@/lib/sources/files/walk';
 import type { Context, Reading, Source, SourceFile } from '@/lib/sources/source';
 import { AUTO_DATES, deriveModel, modelProcess, tableDataset } from './derive';
@@ -41,26 +40,18 @@ async function databaseIn(files: SourceFile[]): Promise<Assembled> {
 
 /** Where the model is not in this import, the report's word is taken for its fields. */
 function finderIn(name: string, model?: Model): FieldFinder {
-  const fields = new Map<string, Omit<Field, 'name'>>();
-  for (const { name: table, columns, measures, hierarchies } of model?.tables ?? []) {
-    const add = (key: string, column: string, formula?: string): unknown =>
-      fields.set(foldCase(`${table}\0${key}`), {
-        formula,
-        trail: ofColumn(tableDataset(name, table), column),
-      });
-    for (const level of hierarchies.flatMap(({ levels }) => levels)) add(level.name, level.column);
-    for (const field of [...columns, ...measures]) add(field.name, field.name, field.expression);
+  const columns = new Map<string, string>();
+  for (const { name: table, ...own } of model?.tables ?? []) {
+    const keyOf = (field: string): string => foldCase(`${table}\0${field}`);
+    for (const level of own.hierarchies.flatMap(({ levels }) => levels))
+      columns.set(keyOf(level.name), level.column);
+    for (const field of [...own.columns, ...own.measures]) columns.set(keyOf(field.name), field.name);
   }
   return (table, field) => {
-    if (AUTO_DATES.test(table)) return { trail: NOTHING };
-    if (!model) return { trail: ofColumn(tableDataset(name, table), field) };
-    const gap = `it uses ${table}[${field}], which is not in the model ${name}.`;
-    const isKnown = model.tables.some((each) => each.name === table);
-    return (
-      fields.get(foldCase(`${table}\0${field}`)) ?? {
-        trail: unknown(gap, isKnown ? [ofRows(tableDataset(name, table))] : []),
-      }
-    );
+    if (AUTO_DATES.test(table)) return NOTHING;
+    const column = model ? columns.get(foldCase(`${table}\0${field}`)) : field;
+    if (column !== undefined) return ofColumn(tableDataset(name, table), column);
+    return unknown(`it uses ${table}[${field}], which is not in the model ${name}.`);
   };
 }
 

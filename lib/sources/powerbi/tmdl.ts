@@ -15,7 +15,7 @@ export interface Declaration {
 
 const QUOTED = "(?:'[^']*')+";
 const DECLARATION = new RegExp(
-  String.raw`^(ref\s+)?([a-z]\w*)\s*(?::(.*)|(${QUOTED}\s*|[^='\s][^=]*)?(?:=(.*))?)$`,
+  String.raw`^(ref\s+)?([a-z]\w*)\b\s*(?::(.*)|(${QUOTED}\s*|[^='\s][^=]*)?(?:=(.*))?)$`,
   'is',
 );
 const COLUMN_PATH = new RegExp(String.raw`^(${QUOTED}|[^.']*)\.(.*)$`, 's');

@@ -29,6 +29,8 @@ interface Entry {
 /** Fields that Tableau makes up itself. */
 const GENERATED =
   /^(?::Measure Names|Measure Names|Measure Values|Multiple Values|Number of Records)$|\(generated\)$/;
+/** A sheet does not show a formula that names what its readers may not be allowed to see. */
+const NAMES_MORE = /^(?=[^]*(?:RAWSQL|(?<!Parameters)\]\.\[))[^]*/i;
 const ROW_COUNT = '__tableau_internal_object_id__';
 /** A field as a sheet uses it, such as `sum:Sales:qk` or `pcto:sum:Sales:qk:2`. */
 const INSTANCE = /^(?:[a-z]{2,8}:){1,3}(.+):[noq]k(?::\d+)?$/s;
@@ -39,6 +41,8 @@ const calculationOf = (element?: XmlElement): XmlElement | undefined => below(el
 
 export class DataSource {
   private readonly entries = new Map<string, Entry>();
+  /** The sets that Tableau keeps for a dashboard's actions. They are no fields, and stand for those that they test. */
+  private readonly actions = new Map<string, string[][]>();
   private readonly connection: XmlElement | undefined;
 
   /** `used` are what its sheets say of it, which includes calculations that were typed on a shelf. */
@@ -69,6 +73,13 @@ export class DataSource {
     const own = [...below(element, 'column'), ...below(element, 'group')];
     for (const each of [...own, ...used.flatMap((dependencies) => below(dependencies, 'column'))]) {
       const [name, { caption, datatype }] = [nameOf(each), each.attributes];
+      if (each.name === 'group' && each.attributes['user:auto-column']) {
+        this.actions.set(
+          name,
+          anywhereIn(each, 'groupfilter').flatMap(({ attributes }) => namesIn(attributes.level)),
+        );
+        continue;
+      }
       const entry = entries.get(name);
       const isMade = each.name === 'group' || calculationOf(each) !== undefined;
       // A column that its table has lost stays in the file.
@@ -112,9 +123,11 @@ export class DataSource {
     if (entry)
       return {
         name: entry.caption,
-        formula: this.formulaOf(entry),
+        formula: this.formulaOf(entry)?.replace(NAMES_MORE, '') || undefined,
         trail: ofColumn(this.dataset, entry.caption),
       };
+    const tested = this.actions.get(name)?.flatMap((level) => this.entryOf(level.at(-1) ?? '') ?? []);
+    if (tested) return { name, trail: joined(tested.map(({ caption }) => ofColumn(this.dataset, caption))) };
     const plain = INSTANCE.exec(name)?.[1] ?? name;
     if (GENERATED.test(plain)) return { name: plain, trail: ofRows(this.dataset) };
     const gap = `${subject} uses ${plain}, which the data source does not have.`;

@@ -83,7 +83,7 @@ async function anyFunction(name: string, args: Value[], site: Site): Promise<Val
   for (const arg of args)
     if (arg.is === 'function') trails.push(trailOf(await arg.call([given, given], site), what));
   if (!SELF_CONTAINED.test(name)) {
-    const why = CONNECTORS.has(name) ? 'is given what is known only as it runs' : 'is not followed';
+    const why = CONNECTORS.has(name) ? 'has arguments that are not followed' : 'is not followed';
     return scalar(unknown(`${what} ${why}, so its source is unknown.`, trails));
   }
   const passage: Passage = COUNTS.test(name)
