@@ -85,6 +85,7 @@ const isFromFiles = (name: string): boolean =>
  */
 export class StewardLimits {
   private readonly allowed = new Set<string>();
+  private refused: Problem | undefined;
   private connected: Set<number> | undefined;
 
   private constructor(
@@ -206,10 +207,13 @@ export class StewardLimits {
   }
 
   readonly admit = (file: Offered): void => {
+    // A source may take a refused schema for SQL that it cannot read, and go on.
+    if (this.refused) throw this.refused;
     try {
       this.check(file);
     } catch (error) {
-      throw error instanceof Problem ? refusal(`${file.input.path}: ${error.message}`) : error;
+      if (!(error instanceof Problem)) throw error;
+      throw (this.refused = refusal(`${file.input.path}: ${error.message}`));
     }
   };
 }

@@ -210,6 +210,20 @@ describe('a merge', () => {
     ]);
   });
 
+  test('lapses, and takes nothing from anybody, where a hidden table turns out to lie at its path', async () => {
+    const steward = stewardOf('farm', 'odbc://dwh', 's3://lake');
+    await steward.operate('merge', { name: CUSTOMERS, dataset: 's3://lake/crm/customers', reason });
+    await importing(
+      admin,
+      write(march(4), 'raw.forms#x -> vault.hr.pay#ssn', { target_path: 's3://lake/crm' }),
+    );
+    const { root, columns } = await steward.ask('dataset', { node: CUSTOMERS });
+    expect([root.name, columns.map(({ column }) => column)]).toEqual([
+      CUSTOMERS,
+      ['EMAIL', 'FAX', 'HomeTown', 'ID'],
+    ]);
+  });
+
   test.each([
     [{ dataset: 'vault.crm.customers' }, 'Nothing is known as "vault.crm.customers"'],
     [{ name: 'farm.hr.customers' }, 'is a table of Unity Catalog'],

@@ -1,9 +1,6 @@
 -- Follows the pointers 16 steps by doubling, to a node that points at itself or into a ring, and stores what changed.
 INSERT INTO alias
-WITH after_2 AS (@doubled(tmp_pointer)),
-after_4 AS (@doubled(after_2)),
-after_8 AS (@doubled(after_4)),
-after_16 AS (@doubled(after_8)),
+WITH @followed_pointers,
 resolved AS (
   SELECT a.id AS node_id, best.id AS same_as,
     CASE a.looseness WHEN 0 THEN 'whole' WHEN 1 THEN 'staging' ELSE 'under' END AS part

@@ -1,15 +1,20 @@
 -- Rules and merges apply only to names that no evidence leads elsewhere, so neither takes a path from its table.
 CREATE OR REPLACE TABLE tmp_stitch @delta AS
+WITH @followed_pointers,
+-- A steward may not see where evidence takes the other dataset, so a merge follows it only within its schema.
+strayed AS (
+  SELECT a.id FROM after_16 a JOIN node was ON was.id = a.id JOIN node became ON became.id = a.next_id
+  WHERE a.id <> a.next_id AND NOT (@is_catalog_name(was.name) AND was.metastore = became.metastore
+    AND substring_index(was.name, '.', 2) = substring_index(became.name, '.', 2))
+)
 SELECT node_id, same_as, by_rule, rest, renames FROM (@rule_matches(stitch)) matches
+ANTI JOIN strayed ON strayed.id = matches.same_as AND matches.by_rule = ''
 ANTI JOIN tmp_pointer p ON p.id = matches.node_id AND p.next_id <> p.id
 WHERE place = 1 AND same_as IS NOT NULL AND hindrance IS NULL;
 
 -- Stores what changed, for those names and their own aliases.
 INSERT INTO stitched
-WITH after_2 AS (@doubled(tmp_pointer)),
-after_4 AS (@doubled(after_2)),
-after_8 AS (@doubled(after_4)),
-after_16 AS (@doubled(after_8)),
+WITH @followed_pointers,
 -- A rename for one table outranks one for all.
 pairs AS (
   SELECT node_id, own, max_by(other, of_table) AS other FROM (

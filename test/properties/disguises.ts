@@ -254,7 +254,9 @@ async function giveTokens({ store }: Headwater, { reveal }: Disguise) {
     const relation = NAMED[pseudonyms.purpose as keyof typeof NAMED];
     const query = statement('sync/source/select', { columns: 'id, name', relation });
     const named = await queryAll(store.engine, query, {}, z.object({ id: z.number(), name: z.string() }));
-    pseudonyms.identities = new Map(named.map(({ id, name }) => [id, reveal(name)]));
+    // The digits of a file's digest are no disguise.
+    const identityOf = (name: string) => (name.startsWith('declared://') ? name : reveal(name));
+    pseudonyms.identities = new Map(named.map(({ id, name }) => [id, identityOf(name)]));
   }
 }
 
