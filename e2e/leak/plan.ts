@@ -1,5 +1,6 @@
 /** Learns, as an admin, which requests are worth making: each answer supplies the values for the next. */
 import PQueue from 'p-queue';
+import { isDeclaredInApp } from '@/lib/model/declared';
 import { groupBy } from '@/lib/model/multimap';
 import { formatName } from '@/lib/model/names';
 import { formatTime } from '@/lib/model/time';
@@ -215,6 +216,7 @@ export async function plan(
   const some = [
     ...texts.filter(isMarked),
     ...texts.filter((text) => !isMarked(text)).slice(0, 3),
+    ...texts.filter(isDeclaredInApp),
     VISIBLE_TABLE,
   ];
   for (const route of routes.filter(({ path }) => path === CHECK_PATH))

@@ -268,7 +268,11 @@ describe('a declaration in the app', () => {
     expect(entries.map(({ actor }) => actor)).toEqual(['ben', 'ben', 'ana', 'ana', 'analysts']);
 
     vi.useFakeTimers({ toFake: ['Date'], now: Date.now() + 300 * DAY });
-    expect((await ana.operate('prune', {})).tables.some(({ rows }) => rows > 0)).toBe(true);
+    // History is counted back from the newest lineage.
+    writeExport(path.join(folder, 'later'), write(Date.now(), 'raw.later'));
+    await ana.import([path.join(folder, 'later')], {});
+    const { horizon } = await ana.operate('prune', {});
+    expect(Date.parse(horizon!)).toBeGreaterThan(Date.parse(times[0]));
     await expectPast();
   });
 });
