@@ -34,19 +34,19 @@ export function TopBar({ children }: { children: ReactNode }): ReactNode {
         href={withQuery('/', { at })}
         prefetch={false}
         aria-label="Headwater"
-        className="flex shrink-0 items-center gap-2 font-semibold lg:mr-3"
+        className="flex shrink-0 items-center gap-2 font-semibold xl:mr-3"
       >
         <img src="/icon.svg" alt="" className="size-5" />
         <span className="max-lg:hidden">Headwater</span>
       </Link>
-      <nav aria-label="Pages" className="flex gap-0.5 max-[58rem]:hidden">
+      <nav aria-label="Pages" className="flex gap-0.5 max-[59rem]:hidden">
         {PAGES.map(([href, label]) => (
           <Link
             key={href}
             href={withQuery(href, { at })}
             prefetch={false}
             aria-current={path === href ? 'page' : undefined}
-            className="rounded-md px-1.5 py-1 font-medium whitespace-nowrap lg:px-2 text-muted hover:text-ink aria-[current]:bg-hover aria-[current]:text-ink"
+            className="rounded-md px-1.5 py-1 font-medium whitespace-nowrap xl:px-2 text-muted hover:text-ink aria-[current]:bg-hover aria-[current]:text-ink"
           >
             {label}
           </Link>
