@@ -222,15 +222,17 @@ describe('a replay', () => {
     expect((await replay())?.summary).not.toContain('try again');
   });
 
-  test('lets a pass and a pushed event in between its batches, and can be cancelled', async () => {
+  test('lets a pushed event in while it fetches, and a pass between its batches, and can be cancelled', async () => {
     const { service, desk, system, pass, edges, beforeQuery, replay } = await setUp();
     await system.add(write(NOW - HOUR, edge('today')));
     let meanwhile: string[] = [];
     beforeQuery(async ({ name }, { from_time }) => {
+      if (isRead(name) && (await edges()).length === 0) {
+        await desk.receive([event('COMPLETE', 0, { inputs: [table('a')], outputs: [table('b')] })]);
+        await service.inbox.drain();
+      }
       if (!name.endsWith('period-count') || from_time !== formatTime(RANGE.from + 32 * DAY)) return;
       await pass();
-      await desk.receive([event('COMPLETE', 0, { inputs: [table('a')], outputs: [table('b')] })]);
-      await service.inbox.drain();
       meanwhile = await edges();
       await desk.operate('cancel-replay', {});
     });

@@ -6,6 +6,7 @@ import { DAY, formatTime, type Instant } from '@/lib/model/time';
 import type { Engine, Parameters } from '@/lib/store/engine';
 import { queryAll } from '@/lib/store/query';
 import { statement } from '@/lib/store/statements';
+import type { Transaction } from '@/lib/store/store';
 import type { BatchReport } from '@/lib/sync/batch';
 import { type Balance, claim, Ledger, PERIOD, periodOf, type Range, rowsIn } from '@/lib/sync/ledger/ledger';
 import { countPeriods, type Found, readingsOf, withSiblings } from '@/lib/sync/ledger/survey';
@@ -208,9 +209,12 @@ class ActivityReader {
       progress?.(
         `Reading ${rowsIn(due).toLocaleString('en')} rows from ${formatTime(part.from)} to ${formatTime(part.to)}`,
       );
-      await pass.fold(readingsOf(due, found, part), async (transaction) => {
+      const record = async (transaction: Transaction): Promise<void> => {
         claimed = await claim(transaction, due);
-      });
+      };
+      // So that pushed events do not wait while the warehouse answers.
+      const ahead = rereading !== undefined && rowsIn(due) <= MAX_REREAD_ROWS.duckdb;
+      await pass.fold(readingsOf(due, found, part), record, { ahead });
     }
     // That the past could be read says nothing of the present.
     if (!isRanged(pass.options))

@@ -2,7 +2,7 @@ import { messageOf, Problem } from '@/lib/model/errors';
 import { SYSTEM_TABLES, type SystemTable } from '@/lib/model/system-tables';
 import type { Instant } from '@/lib/model/time';
 import type { WarehouseSettings } from '@/lib/store/databricks/settings';
-import type { Parameters, StageSource } from '@/lib/store/engine';
+import type { Parameters, Row, StageSource } from '@/lib/store/engine';
 import { recordSourceStatus, type SourceStatus } from '@/lib/store/source-status';
 import { statement } from '@/lib/store/statements';
 import type { Store, Transaction } from '@/lib/store/store';
@@ -119,12 +119,22 @@ export class Pass {
     return readable;
   }
 
-  /** `inBatch` lands with the rows, or not at all. */
-  async fold(readings: Reading[], inBatch?: (transaction: Transaction) => Promise<void>): Promise<void> {
+  /** `inBatch` lands with the rows, or not at all. With `ahead`, they are in memory before the writer's turn is taken. */
+  async fold(
+    readings: Reading[],
+    inBatch?: (transaction: Transaction) => Promise<void>,
+    { ahead = false } = {},
+  ): Promise<void> {
     this.options.signal?.throwIfAborted();
     const systemTables = Object.fromEntries(
       readings.map((reading) => [reading.stage, this.sourceOf(reading)]),
     );
+    for (const source of ahead ? Object.values(systemTables) : []) {
+      if (!('rows' in source)) continue;
+      const chunks: Row[][] = [];
+      for await (const chunk of source.rows) chunks.push(chunk);
+      source.rows = chunks;
+    }
     this.batches.push(
       await this.store.write(async (transaction) => {
         const report = await fold(transaction, { systemTables, live: true });
