@@ -4,6 +4,7 @@ import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { afterAll, afterEach, beforeAll, describe, expect, test } from 'vitest';
 import { z } from 'zod';
+import { formatTime } from '@/lib/model/time';
 import { Service } from '@/lib/server/service';
 import { readSettings } from '@/lib/server/settings';
 import { openDuckDb } from '@/lib/store/duckdb/engine';
@@ -11,8 +12,10 @@ import type { Engine } from '@/lib/store/engine';
 import { Lease } from '@/lib/store/lease';
 import { queryAll } from '@/lib/store/query';
 import { SOURCE_CATALOG, withService } from '@/test/resilience/local-source';
-import { graphOf, HISTORY } from '@/test/resilience/world';
+import { daysAgo, graphOf, HISTORY } from '@/test/resilience/world';
+import { writeExport } from '@/test/support/export-files';
 import { spawnHeadwater } from '@/test/support/product';
+import { job, run, type SystemRow } from '@/test/support/system-rows';
 import { thorough } from '@/test/support/thorough';
 import { createScratchSchema, type ScratchSchema } from './engine';
 import { onWorkspace, SystemCatalog } from './system-catalog';
@@ -22,17 +25,27 @@ const sql = (text: string) => ({ name: 'resilience test', text });
 
 describe.skipIf(onWorkspace)('a sync', () => {
   const folder = mkdtempSync(path.join(tmpdir(), 'headwater-faults-'));
+  const sourceFile = path.join(folder, 'unity.duckdb');
+  let system: SystemCatalog;
   let scratch: ScratchSchema;
   let engine: Engine;
   let workspace: Workspace;
   let env: Record<string, string>;
   let undisturbed: object;
 
+  async function fillSource(rows: SystemRow[][]) {
+    rmSync(sourceFile, { force: true });
+    const source = await openDuckDb(sourceFile);
+    await (await SystemCatalog.create(source, SOURCE_CATALOG)).add(...rows);
+    await source.close();
+  }
+
   beforeAll(async () => {
     [scratch, workspace] = await Promise.all([createScratchSchema(), startWorkspace()]);
     engine = await scratch.open();
     const schema = scratch.env.HEADWATER_SCHEMA!;
-    await (await SystemCatalog.create(engine, schema)).add(...HISTORY);
+    system = await SystemCatalog.create(engine, schema);
+    await system.add(...HISTORY);
     env = {
       ...workspace.env,
       HEADWATER_SCHEMA: schema,
@@ -40,12 +53,14 @@ describe.skipIf(onWorkspace)('a sync', () => {
       // One slice, so one batch.
       HEADWATER_LOOKBACK_DAYS: '31',
       HEADWATER_DASHBOARDS: 'off',
+      HEADWATER_EXTERNAL_LINEAGE: 'off',
+      HEADWATER_FEDERATION: 'off',
     };
 
-    const sourceFile = path.join(folder, 'unity.duckdb');
-    const source = await openDuckDb(sourceFile);
-    await (await SystemCatalog.create(source, SOURCE_CATALOG)).add(...HISTORY);
-    await source.close();
+    // Makes the store's tables.
+    await (await open()).close();
+
+    await fillSource(HISTORY);
     undisturbed = await withService(path.join(folder, 'undisturbed'), sourceFile, async (service) => {
       await service.sync({});
       return graphOf(service);
@@ -80,6 +95,32 @@ describe.skipIf(onWorkspace)('a sync', () => {
       };
       workspace.fail('ExecuteStatement', once, Infinity);
     });
+  }
+
+  /** Kills a command as its batch adds to a table, and lets its leases run out. */
+  async function killAt(table: string, args: string[]) {
+    const newest = 'SELECT coalesce(max(version), 0) AS value FROM batch';
+    const before = await column(newest);
+    const reached = at(new RegExp(`INSERT INTO ${table}\\b`));
+    const command = spawnHeadwater(args, { env });
+    await Promise.race([reached, command.exited]);
+    // The statement goes on without its client.
+    expect(await command.stop('SIGKILL'), command.messages()).toBe(null);
+    const uncommitted = `SELECT count(*) > 0 AS value FROM ${table} WHERE version > ${Number(before[0])}`;
+    await expect.poll(() => column(uncommitted), { interval: 1000 }).toEqual([true]);
+    expect(await column(newest)).toEqual(before);
+    for (const lease of ['writer_lease', 'replay'])
+      await engine.run(sql(`UPDATE ${lease} SET expires_at = 0`));
+    workspace.mend();
+  }
+
+  /** Does the same to the store on Delta and to the undisturbed one, and gives their graph. */
+  async function expectSameAfter(work: (service: Service) => Promise<unknown>) {
+    const thenGraph = (service: Service) => work(service).then(() => graphOf(service));
+    const service = await open();
+    const graph = await thenGraph(service).finally(() => service.close());
+    expect(graph).toEqual(await withService(path.join(folder, 'undisturbed'), sourceFile, thenGraph));
+    return graph;
   }
 
   /** Every seventh call meets the next of these. Gives the count of those that did. */
@@ -117,19 +158,7 @@ describe.skipIf(onWorkspace)('a sync', () => {
   test.runIf(thorough)(
     'into Delta is killed twice in its batch, stopped while it undoes that, and then completed',
     async () => {
-      for (const table of ['node', 'write_log']) {
-        const reached = at(new RegExp(`INSERT INTO ${table}\\b`));
-        const sync = spawnHeadwater(['sync'], { env });
-        await Promise.race([reached, sync.exited]);
-        // The statement goes on without its client.
-        expect(await sync.stop('SIGKILL'), sync.messages()).toBe(null);
-        await expect
-          .poll(() => column(`SELECT count(*) > 0 AS value FROM ${table}`), { interval: 1000 })
-          .toEqual([true]);
-        expect(await column('SELECT version AS value FROM batch')).toEqual([]);
-        await engine.run(sql('UPDATE writer_lease SET expires_at = 0'));
-        workspace.mend();
-      }
+      for (const table of ['node', 'write_log']) await killAt(table, ['sync']);
 
       const hung = at(/DELETE FROM \w+ WHERE version/, () => new Promise(() => {}));
       const server = spawnHeadwater(['serve', '--port', '0'], { env });
@@ -151,6 +180,24 @@ describe.skipIf(onWorkspace)('a sync', () => {
       }
     },
   );
+
+  test.runIf(thorough)('is followed by an import that is killed, and then run again', async () => {
+    const files = path.join(folder, 'export');
+    writeExport(files, run('REPLACE', daysAgo(12), 'raw.e#x -> mart.m#x', job('4', 'r6')));
+    await killAt('edge', ['import', files]);
+    const graph = await expectSameAfter((service) => service.import([files], {}));
+    expect(graph).toHaveProperty(['10 days ago: raw.e#x -> mart.m#x']);
+  });
+
+  test.runIf(thorough)('is followed by a replay that is killed, and then resumed', async () => {
+    const late = run('REPLACE', daysAgo(11), 'raw.f#x -> mart.m#x', job('5', 'r7'));
+    await Promise.all([system.add(late), fillSource([...HISTORY, late])]);
+    const range = { from: daysAgo(13), to: daysAgo(9) };
+    await killAt('write_log', ['sync', '--from', formatTime(range.from), '--to', formatTime(range.to)]);
+    const graph = await expectSameAfter((service) => service.sync(range));
+    expect(graph).toHaveProperty(['10 days ago: raw.f#x -> mart.m#x']);
+    expect(graph).not.toHaveProperty(['10 days ago: raw.e#x -> mart.m#x']);
+  });
 
   test('does not keep a lease whose claim it never heard the answer to', async () => {
     const client = await open();
