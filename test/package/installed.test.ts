@@ -6,6 +6,7 @@ import { pathToFileURL } from 'node:url';
 import { promisify } from 'node:util';
 import { afterAll, test } from 'vitest';
 import { headwater, startHeadwater } from '@/test/support/product';
+import { thorough } from '@/test/support/thorough';
 
 const checkout = path.join(import.meta.dirname, '../..');
 const scratch = mkdtempSync(path.join(tmpdir(), 'headwater-package-'));
@@ -29,8 +30,8 @@ const SOURCES = {
     await npm(checkout, 'pack', '--ignore-scripts', '--pack-destination', folder);
     return path.join(folder, readdirSync(folder)[0]);
   },
-  // npm clones what is committed, and builds it.
-  'a git URL': async () => `git+${pathToFileURL(checkout).href}`,
+  // npm clones what is committed, builds it as `npm ci` has just done, and packs it.
+  ...(thorough && { 'a git URL': async () => `git+${pathToFileURL(checkout).href}` }),
 };
 
 test.concurrent.for(Object.entries(SOURCES))(

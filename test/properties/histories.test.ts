@@ -46,8 +46,8 @@ const matchesReplay = (count: number) =>
   );
 
 test('histories in any order, batching and repetition give the graph of a naive replay', { timeout }, () =>
-  fc.assert(matchesReplay(30), runs(3)),
+  fc.assert(matchesReplay(30), runs(1, 3)),
 );
 
 // What one history leaves a batch to skip, such as a range of time, another in that batch would bring back.
-test('so does a history alone in its store', { timeout }, () => fc.assert(matchesReplay(1), runs(6)));
+test('so does a history alone in its store', { timeout }, () => fc.assert(matchesReplay(1), runs(3, 6)));

@@ -125,7 +125,7 @@ test(
         }
       },
     );
-    await fc.assert(agrees, runs(4));
+    await fc.assert(agrees, runs(2, 4));
     expect(met).toEqual(new Set(SEVERITIES));
   },
 );

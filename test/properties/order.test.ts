@@ -82,6 +82,6 @@ test(
         },
       ),
     );
-    return fc.assert(agree, runs(2));
+    return fc.assert(agree, runs(1, 2));
   },
 );

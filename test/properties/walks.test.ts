@@ -143,7 +143,7 @@ test(
         await engine.close();
       }
     });
-    await fc.assert(agree, runs(5));
+    await fc.assert(agree, runs(2, 5));
     expect(deepest, 'some walk should outrun one recursive statement').toBeGreaterThan(8);
   },
 );

@@ -10,12 +10,15 @@ import { showNodes } from '@/test/support/notation';
 import { headwater, startHeadwater } from '@/test/support/product';
 import { runEvent } from '@/test/support/run-events';
 import { write } from '@/test/support/system-rows';
+import { thorough } from '@/test/support/thorough';
 import { createScratchSchema, type ScratchSchema } from './engine';
 import { ADMIN, ADMINS, GUEST, KEEPER, METASTORE, SELLER } from './people';
 import { onWorkspace, SystemCatalog } from './system-catalog';
 import { type Logged, startWorkspace, type Workspace } from './workspace';
 
 const SAMPLES = path.resolve(packageRoot, '../shared/samples/openlineage');
+// The contract suite imports into Delta too, and the samples have a suite of their own.
+const withSamples = thorough && existsSync(SAMPLES);
 const patiently = { timeout: 8 * MINUTE };
 
 let scratch: ScratchSchema;
@@ -48,7 +51,7 @@ beforeAll(async () => {
     HEADWATER_LOOKBACK_DAYS: '1',
     HEADWATER_SYNC_MINUTES: '60',
   };
-  if (existsSync(SAMPLES)) {
+  if (withSamples) {
     const { status, err } = await headwater(['import', SAMPLES], { env });
     expect(status, err).toBe(0);
   }
@@ -110,7 +113,7 @@ test('a page shows the sources of a column, from a sync and from a pushed event'
   ]);
 });
 
-test.skipIf(!existsSync(SAMPLES))('a column of a captured Spark job shows its true source', () =>
+test.runIf(withSamples)('a column of a captured Spark job shows its true source', () =>
   expectSources('`hive://file-tmp-cll_test/default.tbl1`.agg', [/default\.cll_source2`?\.c, 1 hop$/]),
 );
 

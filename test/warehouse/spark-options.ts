@@ -62,7 +62,9 @@ const JVM = [
   // On two cores the optimising compiler takes more time than it gives back.
   '-XX:TieredStopAtLevel=1',
   '-XX:ReservedCodeCacheSize=512m',
-  '-XX:+UseParallelGC',
+  '-XX:+UseSerialGC',
+  '-XX:+UnlockDiagnosticVMOptions',
+  '-XX:-BytecodeVerificationRemote',
   '-XX:MaxJavaStackTraceDepth=24',
   '-Xms3g',
   '-Xss16m',
