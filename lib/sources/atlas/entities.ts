@@ -3,7 +3,7 @@ import { Problem } from '@/lib/model/errors';
 import { MAX_NAME_LENGTH } from '@/lib/model/names';
 import type { InputFile } from '@/lib/sources/files/walk';
 import type { Document, RawEntity, Reference } from './format';
-import type { Identity } from './naming';
+import { nameOfDataset, splitColumn, type Identity } from './naming';
 
 const MAX_ENTITIES = 500_000;
 const LINEAGE_RELATIONSHIP =
@@ -20,6 +20,8 @@ export interface Entity extends Identity {
   detail: number;
   updateTime: number;
   isDeleted: boolean;
+  /** Its own, without those that were propagated to it. Undefined if the file does not say. */
+  classifications?: string[];
   origin: Origin;
 }
 
@@ -27,6 +29,11 @@ export interface Entity extends Identity {
 export interface Origin {
   input: InputFile;
   number: number;
+}
+
+export interface End {
+  dataset: string;
+  column?: string;
 }
 
 export interface Relation {
@@ -47,12 +54,16 @@ function isBetter(one: Entity, other: Entity | undefined): boolean {
   );
 }
 
+export function holdsData({ typeName }: Entity): boolean {
+  return DATA_TYPE.test(typeName);
+}
+
 export function isProcess({ typeName, attributes }: Entity): boolean {
   if (attributes.inputs || attributes.outputs || attributes.columnMapping) return true;
   return !DATA_TYPE.test(typeName) && PROCESS_TYPE.test(typeName);
 }
 
-export function isColumn({ typeName }: Entity): boolean {
+function isColumn({ typeName }: Entity): boolean {
   return /column$/i.test(typeName);
 }
 
@@ -138,6 +149,20 @@ export class Entities {
       .filter((each) => !each?.isDeleted);
   }
 
+  /** The dataset or column that it is. */
+  endOf(entity: Entity): End | undefined {
+    if (!isNameable(entity) || isProcess(entity)) return undefined;
+    if (!isColumn(entity)) return { dataset: nameOfDataset(entity) };
+    const { table, name } = entity.attributes;
+    const split = splitColumn(entity);
+    const parent = table && this.find(table, entity.origin);
+    const owner = isNameable(parent)
+      ? parent
+      : split && (this.named(split.table.qualifiedName) ?? split.table);
+    const column = name ?? split?.column;
+    return owner && column ? { dataset: nameOfDataset(owner), column } : undefined;
+  }
+
   private keep(guid: string, raw: RawEntity, detail: number, origin: Origin): void {
     const attributes = { ...raw.attributes };
     const { qualifiedName } = attributes;
@@ -159,6 +184,9 @@ export class Entities {
       detail,
       updateTime,
       isDeleted: status === 'DELETED',
+      classifications: raw.classifications
+        ?.filter(({ entityGuid }) => (entityGuid ?? guid) === guid)
+        .map((each) => each.typeName),
       origin,
     };
     const key = guidKey(guid, origin);

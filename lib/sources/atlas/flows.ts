@@ -7,9 +7,10 @@ import { columnFlow, datasetFlow } from '@/lib/sources/mappings';
 import { flowsOf } from '@/lib/sources/sql/flows';
 import { redact } from '@/lib/sql-lineage/redact';
 import type { SchemaColumn } from '@/lib/sql-lineage/lineage';
+import type { End } from './entities';
 import type { Mapping } from './format';
 import { nameOfDataset } from './naming';
-import type { ColumnStep, End, Process } from './processes';
+import type { ColumnStep, Process } from './processes';
 
 const MAX_EXPRESSION = 10_000;
 const MAX_PAIRS = 200_000;

@@ -36,6 +36,7 @@ const entity = z.object({
   typeName: z.string().trim().min(1).max(MAX_NAME_LENGTH),
   status: text,
   updateTime: lenient(z.number()),
+  classifications: z.array(z.object({ typeName: z.string().max(255), entityGuid: guid.nullish() })).nullish(),
   attributes: links
     .extend({
       qualifiedName: z.string().trim().nullish(),

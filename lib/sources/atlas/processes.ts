@@ -1,14 +1,9 @@
 /** Gathers all that an import says of each process: its inputs, its outputs and how their columns map. */
 import { outsideProcessName } from '@/lib/model/names';
 import type { InputFile } from '@/lib/sources/files/walk';
-import { isColumn, isNameable, isProcess, type Entities, type Entity } from './entities';
+import { isProcess, type End, type Entities, type Entity } from './entities';
 import { mappingsOf, type Mapping } from './format';
-import { isLabel, nameOfDataset, nameOfProcess, splitColumn } from './naming';
-
-export interface End {
-  dataset: string;
-  column?: string;
-}
+import { isLabel, nameOfProcess } from './naming';
 
 /** Columns that feed others, as Hive's hook records them. */
 export interface ColumnStep {
@@ -81,26 +76,13 @@ export class Processes {
     return this.named(key, nameOfProcess(key), origin.input);
   }
 
-  private endOf(entity: Entity): End | undefined {
-    if (!isNameable(entity) || isProcess(entity)) return undefined;
-    if (!isColumn(entity)) return { dataset: nameOfDataset(entity) };
-    const { table, name } = entity.attributes;
-    const split = splitColumn(entity);
-    const parent = table && this.entities.find(table, entity.origin);
-    const owner = isNameable(parent)
-      ? parent
-      : split && (this.entities.named(split.table.qualifiedName) ?? split.table);
-    const column = name ?? split?.column;
-    return owner && column ? { dataset: nameOfDataset(owner), column } : undefined;
-  }
-
   private addEnd(
     process: Process,
     owner: Entity,
     side: 'inputs' | 'outputs',
     entity: Entity | undefined,
   ): void {
-    const end = entity && this.endOf(entity);
+    const end = entity && this.entities.endOf(entity);
     if (!entity || !end) {
       process.isWhole = false;
       process.faults.add(

@@ -230,6 +230,26 @@ it('ends edges for a whole or deleted process, and never for a lineage response'
   expect(await edgesAfter(job('c', 'x', {}, { status: 'DELETED' }))).toEqual([]);
 });
 
+it('starts personal data at classified columns, each of which keeps its own tags', async () => {
+  const desk = await importDesk();
+  const classified = (name: string, ...classifications: object[]) =>
+    entity(name, 'oracle_table_column', `oracle://orcl/S/T#${name}`, {}, { classifications });
+  async function personalAfter(asOf: number, ...entities: object[]) {
+    desk.save({ 'a.json': json({ entities }) });
+    await desk.import('.', { asOf });
+    return JSON.stringify(await desk.headwater.ask('pii', {}));
+  }
+  const mail = classified('MAIL', { typeName: 'MICROSOFT.PERSONAL.EMAIL', entityGuid: 'MAIL' });
+  const propagated = classified('COPY', { typeName: 'PII', entityGuid: 'other' });
+  await personalAfter(1e12, mail, propagated, classified('OLD', { typeName: 'PII' }));
+  const found = await personalAfter(1e12 + 1, classified('NOTE', { typeName: 'PII' }), classified('OLD'));
+  expect(['MAIL', 'email_address', 'NOTE', 'COPY', 'OLD'].filter((word) => found.includes(word))).toEqual([
+    'MAIL',
+    'email_address',
+    'NOTE',
+  ]);
+});
+
 it('takes no other JSON, and no prose', async () => {
   const event = { eventTime: '2026-01-01T00:00:00Z', job: { facets: HIVE[0] } };
   expect((await readWith(ATLAS, { 'a.json': json(event), 'README.md': json(HIVE) })).records).toBe(0);

@@ -14,6 +14,7 @@ import {
   type Source,
   type SourceFile,
 } from '@/lib/sources/source';
+import { taggingOf } from './classifications';
 import { datasetFacts } from './datasets';
 import { Entities } from './entities';
 import { flowsOfProcess } from './flows';
@@ -90,7 +91,14 @@ export const ATLAS: Source = {
     }
     for (const entity of entities.all()) {
       const facts = datasetFacts(entities, entity, context.at);
-      if (facts) yield { input: entity.origin.input, records: 0, facts, unread: [] };
+      const tagging = taggingOf(entities, entity, context.at);
+      if (facts || tagging)
+        yield {
+          input: entity.origin.input,
+          records: 0,
+          facts: { ...facts, taggings: tagging ? [tagging] : [] },
+          unread: [],
+        };
     }
     const { all, loose } = new Processes(entities);
     for (const process of all.values()) yield await readingOf(process, context);

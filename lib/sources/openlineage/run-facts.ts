@@ -9,6 +9,7 @@ import { groupBy } from '@/lib/model/multimap';
 import { impliedKind, nodeKey } from '@/lib/model/names';
 import type { Instant } from '@/lib/model/time';
 import { distinctFlows } from '@/lib/sources/sql/flows';
+import { datasetFlow } from '@/lib/sources/mappings';
 import { columnFlows, Schemas } from './column-flows';
 import { digestOf, textOf } from './digest';
 import { addEventFacts, type ToldEvent } from './event-facts';
@@ -73,10 +74,6 @@ function merge(distinct: LineageEvent[]): MergedRun {
     }
   }
   return { inputs: [...inputs.values()], targets: [...targets.values()], schemas };
-}
-
-function datasetFlow(kind: Flow['kind'], source: string | null, target: string): Flow {
-  return { kind, source, sourceColumn: null, target, targetColumn: null, transform: null };
 }
 
 function flowsInto({ name, mentions, pairedInputs }: Target, process: string, run: MergedRun): Flow[] {
@@ -180,13 +177,15 @@ function addRunFacts(facts: Facts, events: LineageEvent[], alike: Map<string, Wr
   const types = new Set(events.map(({ type }) => type));
   const state = stateOf(types);
   const key = events[0].runId;
+  const isRestated = events[0].body.restates !== undefined;
   const runId = types.has('STATIC') ? null : key;
   const firstSeen = events.reduce((first, { time }) => Math.min(first, time), Infinity);
   const lastSeen = events.reduce((last, { time }) => Math.max(last, time), -Infinity);
 
   for (const [process, label] of new Map(events.map(({ process, body }) => [process, body.job]))) {
-    // The label is part of the process's name, so it has always held.
-    if (label !== null) facts.attributes.push({ node: process, name: 'label', value: label, at: 0 });
+    // A job's label is part of its name, so it has always held.
+    const at = isRestated ? firstSeen : 0;
+    if (label !== null) facts.attributes.push({ node: process, name: 'label', value: label, at });
     if (runId !== null) facts.runs.push({ process, runId, startedAt: firstSeen, lastSeen, state });
   }
   if (types.has('COMPLETE') || types.has('STATIC')) {
@@ -201,7 +200,7 @@ function addRunFacts(facts: Facts, events: LineageEvent[], alike: Map<string, Wr
   alike.set(shape, written);
   for (const { scope, process, flows, replaced, atStart } of written) {
     facts.writes.push({
-      origin: events[0].body.restates ? 'declared' : 'openlineage',
+      origin: isRestated ? 'declared' : 'openlineage',
       scope,
       process,
       key,
@@ -234,7 +233,7 @@ export class RunFacts {
       const key = `${alias.evidence === 'rename' ? alias.at : alias.evidence}\n${alias.name}\n${alias.sameAs}`;
       if (alias.at < (firstAliases.get(key)?.at ?? Infinity)) firstAliases.set(key, alias);
     }
-    const labels = new Map(attributes.map((label) => [`${label.node}\n${label.value}`, label]));
+    const labels = new Map(attributes.map((label) => [`${label.at} ${label.node}\n${label.value}`, label]));
     return { ...this.facts, aliases: [...firstAliases.values()], attributes: [...labels.values()] };
   }
 }
