@@ -7,6 +7,7 @@ import {
   dsxParameterSet,
   list,
   type JobSketch,
+  type StageSketch,
 } from '@/lib/sources/datastage/write-dsx';
 import { Random } from '../random';
 
@@ -42,9 +43,9 @@ function jobOf(number: number, random: Random, direct: Set<string>): JobSketch {
   const names = Array.from({ length: 5 + Math.floor(random.below(6) ** 2) }, (_, place) => `COL_${place}`);
   const [source, lookup] = [`SRC.T${number}`, `REF.D${Math.floor(random.below(LOOKUP_TABLES))}`];
   const [target, summary] = [`main.raw.t${number}`, `main.agg.t${number}`];
-  const oracle = (usage: Record<string, string>) =>
+  const oracle = (usage: Record<string, string>): StageSketch =>
     connector('OracleConnectorPX', CONNECTION, { ...usage, ...SESSION });
-  const lake = (TableName: string) =>
+  const lake = (TableName: string): StageSketch =>
     connector('JDBCConnectorPX', { URL: '#Db.Lake#' }, { TableName, ...SESSION });
   const flows = (from: string, to: string): unknown => direct.add(`oracle://ORCL/${from}>${to}`);
   for (const name of names) flows(`${source}.${name}`, `${target}.${name}`);

@@ -1,5 +1,6 @@
 /** Follows the links of one job, or of one use of a shared container, back from each of its targets. */
 import { Problem } from '@/lib/model/errors';
+import { pause } from '@/lib/model/turns';
 import type { Context } from '@/lib/sources/source';
 import { derivedValue, inputsOf } from '@/lib/sql-lineage/derive/value';
 import {
@@ -170,8 +171,9 @@ export class Canvas {
     if (this.rows.has(link))
       return this.rows.get(link) ?? this.nothing(`Link ${link.name} leads back to itself.`, link);
     this.rows.set(link, undefined);
-    // From a fresh stack, so that a chain of stages may be of any length.
-    const rows = await Promise.resolve().then(() => this.leaving(link.from, link));
+    // It also goes on from a fresh stack, so that a chain of stages may be of any length.
+    await pause();
+    const rows = await this.leaving(link.from, link);
     if (link.propagates) rows.gaps.push(PROPAGATION);
     if (link.from.isTorn) rows.gaps.push(`A link of stage ${this.titleOf(link.from)} has no other end.`);
     rows.uses.push({ use: 'sort', inputs: inputsOf(link.sortKeys.flatMap((key) => rows.get(key) ?? [])) });

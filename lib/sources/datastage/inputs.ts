@@ -64,6 +64,7 @@ export class Inputs {
 
   /** Only with `bare` is a word without a link a column. Elsewhere it is a variable, a parameter or a keyword. */
   read(expression: string, into: Rows, bare = false, effect?: Effect): Input[] {
+    this.shared.origins.budget.spend(expression.length / 8 + 1);
     const flowing = effect ?? (isOneName(expression) ? COPIED : TRANSFORMED);
     return mentionsIn(expression).flatMap(({ name, steers }) =>
       inputsOf(this.valuesOf(name, into, bare), steers ? CONDITION : flowing),

@@ -68,6 +68,5 @@ export async function readJob(asset: Asset, library: Library, context: Context):
     gaps.clear();
     gaps.add('It expands to too many stages, columns or containers to trace, so it is left out.');
   }
-  // Copied, since a part of a string keeps all the job's text in memory.
-  return structuredClone({ facts, unread: Array.from(gaps, (gap) => `Job ${asset.name}: ${gap}`) });
+  return { facts, unread: Array.from(gaps, (gap) => `Job ${asset.name}: ${gap}`) };
 }

@@ -101,7 +101,7 @@ export function outputOf(inputs: Inputs, link: Link): Rows {
           : unmapped(inputs, column, rule, rows)),
     );
   }
-  if (link.propagates && rule && !rule.maker && !rule.unites) rows.propagated = first;
+  if (link.propagates && rule && !rule.reshapes && !rule.aggregates && !rule.bare) rows.propagated = first;
   rule?.steer?.(inputs, link, rows);
   return rows;
 }

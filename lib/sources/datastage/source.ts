@@ -1,5 +1,7 @@
 /** IBM DataStage exports. Each file is read twice: first for what jobs share, then job by job. */
-import { bytesOf, decoded, isProseOrCode } from '@/lib/sources/files/text';
+import { createReadStream } from 'node:fs';
+import { basename } from 'node:path';
+import { bytesOf, decoded, isProseOrCode, type TextFile } from '@/lib/sources/files/text';
 import { inFile } from '@/lib/sources/files/walk';
 import type { Context, Reading, Source, SourceFile } from '@/lib/sources/source';
 import { assetsInDsx } from './dsx';
@@ -11,28 +13,34 @@ import { assetsInXml } from './xml-export';
 
 const DSX_START = /^\s*(?:COMMENT.*[\r\n]\s*)?BEGIN (?:HEADER|DSJOB)[ \t]*[\r\n]/;
 const XML_START = /^\s*(?:<[?!][^>]*>\s*){0,8}<DSExport[\s>]/;
+const XML_ENCODING = /^<\?xml[^>]*encoding=["'](?!utf)([\w-]+)/i;
+const CHUNK_BYTES = 2 ** 20;
 const PROGRESS_MS = 2000;
 
 function formOf({ input, start, entries }: SourceFile): 'dsx' | 'isx' | 'xml' | undefined {
   // A damaged archive has no entries, and must not be skipped as some other zip.
   if (entries) return entries.includes(ISX_MANIFEST) || /\.isx$/i.test(input.path) ? 'isx' : undefined;
   if (/\.dsx(?:\.gz)?$/i.test(input.path) && start.startsWith('BEGIN ')) return 'dsx';
-  if (isProseOrCode(input.path.replace(/^.*[\\/]/, ''))) return undefined;
+  if (isProseOrCode(basename(input.path))) return undefined;
   return DSX_START.test(start) ? 'dsx' : XML_START.test(start) ? 'xml' : undefined;
 }
 
-async function* assetsIn(source: SourceFile): AsyncGenerator<Asset> {
-  const { input, file, start } = source;
+async function* largeChunks({ path, gzip }: TextFile): AsyncGenerator<Buffer> {
+  yield* gzip ? bytesOf(path, gzip) : createReadStream(path, { highWaterMark: CHUNK_BYTES });
+}
+
+function readerOf(source: SourceFile): AsyncGenerator<Asset> {
+  const { file, start } = source;
   const form = formOf(source);
-  const bytes = bytesOf(file.path, file.gzip);
-  const declared =
-    file.encoding === 'utf-8' ? /^<\?xml[^>]*encoding=["'](?!utf)([\w-]+)/i.exec(start)?.[1] : undefined;
-  const assets =
-    form === 'isx'
-      ? assetsInIsx(file.path)
-      : form === 'dsx'
-        ? assetsInDsx(file, bytes)
-        : assetsInXml(decoded(bytes, declared ?? file.encoding));
+  if (form === 'isx') return assetsInIsx(file.path);
+  if (form === 'dsx') return assetsInDsx(file, largeChunks(file));
+  const declared = file.encoding === 'utf-8' ? XML_ENCODING.exec(start)?.[1] : undefined;
+  return assetsInXml(decoded(largeChunks(file), declared ?? file.encoding));
+}
+
+async function* assetsIn(source: SourceFile): AsyncGenerator<Asset> {
+  const { input } = source;
+  const assets = readerOf(source);
   try {
     for (;;) {
       const next = await inFile(input.path, () => assets.next());
@@ -77,7 +85,7 @@ async function* read(files: SourceFile[], context: Context): AsyncGenerator<Read
       else
         yield {
           ...nothing,
-          unread: structuredClone([`Job ${asset.name}: A later version in this import is read instead.`]),
+          unread: [`Job ${asset.name}: A later version in this import is read instead.`],
         };
       if (asset.kind === 'job') done++;
       tell(() => `Read ${done.toLocaleString('en')} of ${jobs.toLocaleString('en')} DataStage jobs`);

@@ -28,6 +28,8 @@ export interface Rule {
   aggregates?: boolean;
   /** A column that several inputs have takes the values of all. */
   unites?: boolean;
+  /** A column that an output does not list may not be the first input's of that name. */
+  reshapes?: boolean;
 }
 
 const FILTER_WORD = /^(?:and|or|not|is|null|like|between|true|false)$/i;
@@ -154,7 +156,7 @@ const modified: Rule['maker'] = (inputs, into) => {
     each.replace(/\[[^[\]]*\]/g, '').split(';'),
   )) {
     const [, name, source = ''] = ASSIGNMENT.exec(spec.trim()) ?? [];
-    const argument = /\(\s*([\w.$]+)[^()]*\)$/.exec(source)?.[1];
+    const argument = /\(\s*([\w.$]+)\s*(?:,[^()]*)?\)$/.exec(source)?.[1];
     if (!argument && !isOneName(source)) {
       isKnown &&= IGNORED_SPEC.test(spec.trim());
       continue;
@@ -170,6 +172,7 @@ const modified: Rule['maker'] = (inputs, into) => {
 };
 
 const comparison: Rule = {
+  reshapes: true,
   keys: { key: 'join' },
   steer: (inputs, _, into) => inputs.use('filter', inputsOf(compared(inputs)), into),
   maker: flag(/^(?:ChangeCode|DiffCode|Diff)\(\)$/i, compared),
@@ -197,10 +200,10 @@ const RULES: Record<string, Rule> = {
   },
   PxAggregator: { keys: { key: 'group' }, aggregates: true, maker: reductions },
   PxChecksum: { maker: flag(/^Checksum\(\)$/i, summed, TRANSFORMED) },
-  PxModify: { maker: modified },
+  PxModify: { maker: modified, reshapes: true },
   PxChangeCapture: comparison,
   PxDifference: comparison,
-  PxChangeApply: { keys: { key: 'join' }, unites: true },
+  PxChangeApply: { keys: { key: 'join' }, unites: true, reshapes: true },
   PxPivot: { keys: { groupby: 'group' }, bare: true, maker: pivoted },
   Pivot: { bare: true },
   PivotPX: { bare: true },

@@ -258,6 +258,18 @@ describe('what cannot be followed', () => {
     expect(derivationsOf(facts)[0].gaps).toEqual([expect.stringContaining(words)]);
   });
 
+  it('does not include a column that propagates unlisted until a stage names it', async () => {
+    const facts = await read({
+      stages: { A: oracle('A'), S: { type: 'PxSort' }, X: TRANSFORMER, T: oracle('T') },
+      links: {
+        a: { from: 'A', to: 'S', ...a },
+        s: { from: 'S', to: 'X', meta: { RTColumnProp: '1' } },
+        t: { from: 'X', to: 'T', columns: ['V = s.V'] },
+      },
+    });
+    expect(edgesOf(facts)).toEqual(['A > T table', 'A.V > T.V copied']);
+  });
+
   it('includes a ring of links', async () => {
     const links = { a: { from: 'A', to: 'B' }, b: { from: 'B', to: 'A' }, t: { from: 'B', to: 'T' } };
     expect((await read({ stages: { A: copy, B: copy, T: oracle('T') }, links })).unread).toEqual([

@@ -1,8 +1,14 @@
 /** The rows that a job takes from its sources, and those that it leaves in its targets. */
 import { foldCase } from '@/lib/model/names';
 import type { Context } from '@/lib/sources/source';
-import { deriveQuery, readForeignSql, type ForeignSql } from '@/lib/sources/sql/foreign';
+import {
+  deriveQuery,
+  readForeignSql,
+  type ForeignSql,
+  type ForeignStatement,
+} from '@/lib/sources/sql/foreign';
 import { derivedValue, inputsOf, junction, type Value } from '@/lib/sql-lineage/derive/value';
+import { readSql } from '@/lib/sql-lineage/read-sql';
 import { partsOf, tableIn, type Database } from './connections';
 import type { Link } from './design';
 import { TABLE_SETTINGS, type Endpoint } from './endpoint';
@@ -37,6 +43,7 @@ const SCRIPTS = ['beforesql', 'aftersql', 'beforesqlnode', 'aftersqlnode', 'sqlb
 const FROM_FILE = ['select', 'insert', 'update', 'delete'].map((each) => `readfromfile${each}`);
 const MOVES_DATA = /\b(?:insert|update|merge|select|call|exec|execute)\b/i;
 const BIND = /'[^']*'|::|\?|:(\w+)/g;
+const SHORT_SQL = 4000;
 const [UPDATE, DELETE] = ['1', '2'];
 
 function sqlFor(database: Database, { parameters }: Transfer): ForeignSql {
@@ -49,6 +56,29 @@ function sqlFor(database: Database, { parameters }: Transfer): ForeignSql {
     },
     values: { qualifier: 'ORCHESTRATE', dataset: LINK_DATASET },
   };
+}
+
+/** A trip to the worker or the store costs ten times what a short statement does, and few need a schema. */
+async function quickly<Result extends ForeignStatement | ForeignStatement[]>(
+  text: string,
+  context: Context,
+  read: (reader: Pick<Context, 'readSql' | 'schemasOf'>) => Promise<Result>,
+): Promise<Result> {
+  if (text.length > SHORT_SQL) return read(context);
+  const blind = await read({ readSql: async (...given) => readSql(...given), schemasOf: async () => ({}) });
+  return [blind].flat().some(({ derivation }) => derivation.gaps.length > 0) ? read(context) : blind;
+}
+
+function queryOf(
+  transfer: Transfer,
+  database: Database,
+  query: string,
+  wanted?: string[],
+): Promise<ForeignStatement> {
+  const text = textOf(query, transfer);
+  return quickly(text, transfer.context, (reader) =>
+    deriveQuery(text, sqlFor(database, transfer), reader, wanted),
+  );
 }
 
 function textOf(sql: string, { parameters, origins }: Transfer): string {
@@ -69,14 +99,9 @@ const isConnector = ({ written }: Endpoint): boolean => written('xmlproperties')
 
 /** `input` is the stream of a sparse lookup. Connectors match columns by name, and older stages by position. */
 async function queried(transfer: Transfer, database: Database, query: string, input?: Rows): Promise<Rows> {
-  const { endpoint, link, title, origins, context } = transfer;
+  const { endpoint, link, title, origins } = transfer;
   const wanted = link.columns.map(({ name }) => name);
-  const { derivation, allColumns } = await deriveQuery(
-    textOf(query, transfer),
-    sqlFor(database, transfer),
-    context,
-    wanted,
-  );
+  const { derivation, allColumns } = await queryOf(transfer, database, query, wanted);
   const result = rowsOfSql(
     origins,
     derivation,
@@ -101,9 +126,9 @@ async function queried(transfer: Transfer, database: Database, query: string, in
 
 /** The clause that a stage adds to the query that it generates. */
 async function restricted(transfer: Transfer, database: Database, where: string): Promise<Rows> {
-  const { endpoint, title, origins, context } = transfer;
+  const { endpoint, title, origins } = transfer;
   const text = `SELECT 1 FROM ${endpoint.written(...TABLE_SETTINGS)} WHERE ${where.replace(/^\s*where\b/i, '')}`;
-  const { derivation } = await deriveQuery(textOf(text, transfer), sqlFor(database, transfer), context);
+  const { derivation } = await queryOf(transfer, database, text);
   return rowsOfSql(origins, derivation, title);
 }
 
@@ -165,7 +190,9 @@ async function executed(
   const { link, title, origins, context } = transfer;
   const filled = textOf(sql, transfer);
   const { text, isWhole } = input ? bound(filled, link) : { text: filled, isWhole: true };
-  const statements = await readForeignSql(text, sqlFor(database, transfer), context);
+  const statements = await quickly(text, context, (reader) =>
+    readForeignSql(text, sqlFor(database, transfer), reader),
+  );
   return statements.flatMap(({ kind, target, derivation }) => {
     if (!input && derivation.reads.length === 0 && derivation.gaps.length === 0) return [];
     if (kind === 'query') return [];
