@@ -44,7 +44,10 @@ beforeAll(async () => {
   [ana, ben] = ['ana', 'ben'].map((name) => new Desk(service, unrestricted(name, 'owner')));
   steward = new Desk(service, { ...restrictedTo(['farm']), roles: ['steward'] });
   const facts = [
-    write(march(1), 'vault.hr.pay#salary -> mart.costs#total', job('pay')),
+    // Repeated, so that there is something to prune.
+    ...[1, 2, 3, 4, 5, 6].map((day) =>
+      write(march(day), 'vault.hr.pay#salary -> mart.costs#total', job('pay', `run${day}`)),
+    ),
     write(march(1), 'raw.lands', { ...job('lands'), target_path: 's3://farm/lands' }),
     tables(['raw.people', 'raw.lands', 'mart.scores', 'mart.costs']),
     tag('raw.people#email', 'class.email_address', ''),

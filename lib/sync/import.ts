@@ -164,7 +164,7 @@ export async function importPaths(
       paths.map((path) => outside(under, path)),
       report,
     );
-    progress?.('Storing');
+    progress?.(into ? 'Trying them in a temporary store' : 'Storing');
     const target = into ?? store;
     const stored = await storeFiles(
       target,

@@ -15,7 +15,7 @@ import { Rows } from '@/components/ui/rows';
 import { Section } from '@/components/ui/section';
 import { counted } from '@/components/wording/counts';
 import type { DeclarationRow } from '@/lib/answers/shapes/declared';
-import { noteInWords } from '../edge-rows';
+import { noteInWords } from '@/components/systems/edge-rows';
 import { DeclareLink } from './declare-link';
 import { useDeclaredView } from './use-declared-view';
 

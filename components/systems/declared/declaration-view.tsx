@@ -13,7 +13,7 @@ import { Pager } from '@/components/ui/pager';
 import { Prose } from '@/components/ui/prose';
 import { Section } from '@/components/ui/section';
 import type { Declaration, DeclarationChanged } from '@/lib/answers/shapes/declared';
-import { EdgeRows } from '../edge-rows';
+import { EdgeRows } from '@/components/systems/edge-rows';
 import { DeclarationForm } from './declaration-form';
 import { useMayDeclare } from './declare-link';
 import { History } from './history';

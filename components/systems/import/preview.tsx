@@ -7,7 +7,7 @@ import { Rows } from '@/components/ui/rows';
 import { Section } from '@/components/ui/section';
 import { counted, formatCount } from '@/components/wording/counts';
 import type { ImportPreview } from '@/lib/answers/shapes/preview';
-import { EdgeRows } from '../edge-rows';
+import { EdgeRows } from '@/components/systems/edge-rows';
 import { FileReport } from './file-report';
 
 const ROW = 'flex items-center gap-2.5 px-3 py-1.5';

@@ -2,17 +2,17 @@ import type { VisibleLineage } from '@/lib/access/gate';
 import { groupBy } from '@/lib/model/multimap';
 import { compareNames, foldCase } from '@/lib/model/names';
 import { formatTime } from '@/lib/model/time';
-import { asking, type Asking, stampOf } from '../asking';
-import { counted, refOf } from '../describe';
-import { locate } from '../locate';
+import { asking, type Asking, stampOf } from '@/lib/answers/asking';
+import { counted, refOf } from '@/lib/answers/describe';
+import { locate } from '@/lib/answers/locate';
 import type {
   Declaration,
   DeclarationInput,
   DeclarationRow,
   Declarations,
   DeclarationsInput,
-} from '../shapes/declared';
-import { statedEdges } from '../stated-edges';
+} from '@/lib/answers/shapes/declared';
+import { statedEdges } from '@/lib/answers/stated-edges';
 import { type Declared, declaredAmong, findDeclared, latestOf } from './declared';
 import { withNotes } from './notes';
 

@@ -4,8 +4,8 @@ import { Problem } from '@/lib/model/errors';
 import { groupBy } from '@/lib/model/multimap';
 import { isDefiner } from '@/lib/model/names';
 import type { Instant } from '@/lib/model/time';
-import type { Asking } from '../asking';
-import type { Revision } from '../shapes/declared';
+import type { Asking } from '@/lib/answers/asking';
+import type { Revision } from '@/lib/answers/shapes/declared';
 import { type Dated, declaredLog } from './log';
 
 /** A declaration from the app, or a CSV file, as far as it had come at the time asked about. */

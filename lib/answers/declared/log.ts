@@ -6,8 +6,8 @@ import type { Instant } from '@/lib/model/time';
 import { packedLists } from '@/lib/store/packed';
 import { queryAll, type Reader } from '@/lib/store/query';
 import { statement } from '@/lib/store/statements';
-import type { Asking } from '../asking';
-import { type Revision, revisionRow } from '../shapes/declared';
+import type { Asking } from '@/lib/answers/asking';
+import { type Revision, revisionRow } from '@/lib/answers/shapes/declared';
 
 const attributeRow = z.object({
   node_id: z.number(),

@@ -1,9 +1,9 @@
 /** The author and reason of each declared edge. */
 import type { Place } from '@/lib/graph/reach';
 import { noteKey, notesName, type PairNotes, pairNotes } from '@/lib/model/declared';
-import type { Asking } from '../asking';
-import type { Note } from '../shapes/declared';
-import type { Edge } from '../shapes/edges';
+import type { Asking } from '@/lib/answers/asking';
+import type { Note } from '@/lib/answers/shapes/declared';
+import type { Edge } from '@/lib/answers/shapes/edges';
 import { type Declared, declaredAmong, latestOf } from './declared';
 import { attributeHistory } from './log';
 
