@@ -66,7 +66,8 @@ export async function* rowsOf({ file, start }: SourceFile): AsyncGenerator<Row> 
   if (!layout) throw new Error('it has no header row. Unload it with HEADER = TRUE.');
   if (DRAWN_TABLE.test(start)) throw new Error('it is a drawn table. Run SnowSQL with -o output_format=csv.');
   const { header, delimiter } = layout;
-  const isUnquoted = start.includes(`${delimiter}[{"`) || start.includes(`${delimiter}{"`);
+  // Inside an enclosed field, a key's quote is doubled.
+  const isUnquoted = /\{"\w/.test(start);
   const mend = (record: string[]): string[] =>
     SNOWSQL_FOOTER.test(record[0]) ? [] : isUnquoted ? unescaped(record, delimiter) : record;
   for await (const { line, cells } of csvRows(file, layout, { quote: !isUnquoted, mend }))

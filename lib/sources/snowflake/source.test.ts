@@ -78,7 +78,7 @@ const HISTORY = [
   INSERT,
   row(1, objects('Vc'), [into('Y', column('d', 'Vc', 'Xb'))], { base: objects('Xb') }),
   row(2, objects('Ue'), [into('X', column('b', 'Ue'))], { defined: ddl('X', 'REPLACE') }),
-  row(3, objects('Yd')),
+  row(3, objects('Ydd')),
   row(4, objects('Yd')),
   row(5, [], [], { defined: ddl('Y', 'ALTER', { objectName: { value: 'D.S."Z, new"' } }) }),
 ];
@@ -97,6 +97,7 @@ describe('an export', () => {
       `* SnowSQL * v1.3.0\nType SQL statements or !help\n${csv(HISTORY, (value) => quoted(value ?? 'NULL'))}6 Row(s) produced. Time Elapsed: 1.2s\nGoodbye!\n`,
     ],
     ['SnowSQL as JSON', JSON.stringify(asText, null, 2)],
+    ['COPY INTO, enclosed', csv(HISTORY, (value) => quoted(value && cell(value)))],
     ['COPY INTO', gzipSync(csv(HISTORY, escaped))],
   ])('reads the same from %s', async (_, content) => {
     expect(await read(content)).toEqual(await read(HISTORY));

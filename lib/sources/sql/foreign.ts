@@ -13,7 +13,7 @@ import type {
   StatementKind,
   StatementLineage,
 } from '@/lib/sql-lineage/lineage';
-import type { Context } from '../source';
+import type { Context } from '@/lib/sources/source';
 import { derivationOf } from './derivation';
 import { withoutSecrets } from './secrets';
 

@@ -39,8 +39,8 @@ export function namedTables(statement: Piece[]): { reads: WrittenName[]; target?
         key === 'JOIN' ||
         (key === 'USING' && pieces[0].key === 'MERGE');
       inFrom = starts || (inFrom && !ENDS_FROM.has(key));
-      const isCall = pieces[endOfName(pieces, at + 1)]?.key === '(';
-      const name = (starts || (inFrom && key === ',')) && !isCall && nameAt(pieces, at + 1);
+      if (!starts && !(inFrom && key === ',')) return;
+      const name = pieces[endOfName(pieces, at + 1)]?.key === '(' ? undefined : nameAt(pieces, at + 1);
       if (name) reads.push(name);
     });
   };

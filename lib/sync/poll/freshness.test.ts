@@ -17,6 +17,7 @@ import { queryAll } from '@/lib/store/query';
 import { HISTORY_API, sourceStatuses } from '@/lib/store/source-status';
 import type { Query } from '@/lib/sync/early/history-api';
 import { runs, timeout } from '@/test/properties/settings';
+import { catalogApi, isCatalogPath } from '@/test/support/catalog-api';
 import { makeCertificate } from '@/test/support/certificate';
 import { allEdges, borrowed, openHeadwater } from '@/test/support/headwater';
 import { historyApi, isHistoryPath } from '@/test/support/history-api';
@@ -82,6 +83,7 @@ async function lakehouse(names: string[], more: Record<string, string> = {}) {
 
   const api = { queries: [] as Query[], requests: 0, refusal: 0 };
   const server = https.createServer({ key, cert }, (request, response) => {
+    if (isCatalogPath(request.url)) return catalogApi({})(request, response);
     if (!isHistoryPath(request.url)) return lakeviewApi({ dashboards: [] })(request, response);
     api.requests++;
     return api.refusal ? response.writeHead(api.refusal).end() : historyApi(api.queries)(request, response);
