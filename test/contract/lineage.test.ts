@@ -165,10 +165,10 @@ test('a sync finds the dashboards that it has stored of one workspace', async ()
 });
 
 test('a sync finds the tables that no symlink joins to an outside name', async () => {
-  const { word } = namespaces.get(aliases.find(({ title }) => title.startsWith('a symlink joins'))!)!;
+  const { word } = namespaces.get(aliases.find(({ title }) => title.startsWith('a foreign table'))!)!;
   const unjoined = (outside: string) => unjoinedTables(ways.index.headwater.store, word, outside);
-  const [others, all] = [await unjoined(`s3://${word}/managed/`), await unjoined('oracle://')];
-  expect(all.filter((table) => !others.includes(table))).toEqual([`${word}.clean.queens`]);
+  const [others, all] = [await unjoined(`mysql://${word}/app.`), await unjoined('oracle://')];
+  expect(all.filter((table) => !others.includes(table))).toEqual([`${word}.foreign.t`]);
 });
 
 test('the log of writes is the same whether it is read whole or followed from an earlier point', async () => {

@@ -88,6 +88,11 @@ export const aliases: Case[] = [
     down: { 'raw.queens#age': ['1 clean.queens#age', '2 mart.breeding#age'] },
   },
   {
+    title: 'a foreign table is the outside table behind it',
+    third: [runEvent(march(1), 'raw.a#x -> mysql://farm/app.t#x', { facets: symlinkTo('foreign.t') })],
+    edges: ['raw.a#x -> foreign.t#x'],
+  },
+  {
     title: 'a rename shows as a second table at one location, and the old name leads to the new',
     first: [write(march(4), 'clean.harvest#kg -> mart.season#kg', { source_path: 's3://farm/t-7' })],
     third: [write(march(2), 'raw.yield#kg -> clean.crop#kg', { target_path: 's3://farm/t-7' })],
