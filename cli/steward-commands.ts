@@ -1,32 +1,10 @@
 import type { Command } from 'commander';
 import { OPERATIONS } from '@/lib/answers/shapes/operations';
-import { parseInput, QUESTIONS } from '@/lib/answers/shapes/questions';
-import { tableOf } from '@/lib/server/tabular';
+import { parseInput } from '@/lib/answers/shapes/questions';
 import { withBackend } from './connect';
+import { addList } from './list-command';
 import { addInputOptions, type CommonOptions } from './options';
-import { print, tell, tellGaps } from './output';
-
-function addLists(pii: Command, common: () => CommonOptions): void {
-  for (const name of ['decisions', 'suggestions', 'uses'] as const) {
-    const question = `pii-${name}` as const;
-    const { about, input: shape } = QUESTIONS[question];
-    addInputOptions(pii.command(name), shape)
-      .description(about)
-      .action((options: object) => {
-        const input = parseInput(shape, options);
-        return withBackend(common(), 'read', async (backend) => {
-          const answer = await backend.ask(question, input);
-          await print(common().format, tableOf(question, answer), answer);
-          if (common().format === 'json') return;
-          tell(answer.summary);
-          const { offset, limit = Infinity } = input;
-          const listed = Math.max(0, Math.min(limit, answer.matched - offset));
-          if (listed < answer.matched) tell(`Listed: ${listed} of ${answer.matched}.`);
-          tellGaps(answer.gaps);
-        });
-      });
-  }
-}
+import { print, tell } from './output';
 
 export function addStewardCommands(pii: Command, program: Command): void {
   const common = (): CommonOptions => program.opts<CommonOptions>();
@@ -64,5 +42,6 @@ export function addStewardCommands(pii: Command, program: Command): void {
       });
     });
 
-  addLists(pii, common);
+  for (const name of ['decisions', 'suggestions', 'uses'] as const)
+    addList(pii.command(name), `pii-${name}`, common);
 }

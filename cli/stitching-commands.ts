@@ -1,33 +1,14 @@
 import type { Command } from 'commander';
-import { parseInput, QUESTIONS } from '@/lib/answers/shapes/questions';
-import { previewRow, STITCHING_OPERATIONS, STITCHING_QUESTIONS } from '@/lib/answers/shapes/stitching';
+import { parseInput } from '@/lib/answers/shapes/questions';
+import { previewRow, STITCHING_OPERATIONS } from '@/lib/answers/shapes/stitching';
 import { Problem } from '@/lib/model/errors';
 import { splitRename } from '@/lib/model/stitch';
-import { tableOf } from '@/lib/server/tabular';
 import { withBackend } from './connect';
+import { addList } from './list-command';
 import { addInputOptions, type CommonOptions } from './options';
-import { print, tell, tellGaps } from './output';
+import { print, tell } from './output';
 
 type Common = () => CommonOptions;
-
-function addList(command: Command, question: keyof typeof STITCHING_QUESTIONS, common: Common): void {
-  const { about, input: shape } = QUESTIONS[question];
-  addInputOptions(command, shape)
-    .description(about)
-    .action((options: object) => {
-      const input = parseInput(shape, options);
-      return withBackend(common(), 'read', async (backend) => {
-        const answer = await backend.ask(question, input);
-        await print(common().format, tableOf(question, answer), answer);
-        if (common().format === 'json') return;
-        tell(answer.summary);
-        const { offset, limit = Infinity } = input;
-        const listed = Math.max(0, Math.min(limit, answer.matched - offset));
-        if (listed < answer.matched) tell(`Listed: ${listed} of ${answer.matched}.`);
-        tellGaps(answer.gaps);
-      });
-    });
-}
 
 function renamesOf(pairs: string[]): object[] {
   return pairs.map((pair) => {

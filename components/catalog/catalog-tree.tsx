@@ -14,6 +14,7 @@ import { SystemBadge } from '@/components/ui/system-badge';
 import { counted, formatCount } from '@/components/wording/counts';
 import type { Tree, TreeInput } from '@/lib/answers/shapes/tree';
 import { placeOf } from '@/lib/model/names';
+import { systemOf, withoutScheme } from '@/lib/model/systems';
 
 const ROW = 'flex h-7 w-full items-center gap-1.5 rounded-md px-1.5 text-xs hover:bg-hover';
 
@@ -74,8 +75,8 @@ function Branch({
       >
         <ChevronRight className={clsx('size-3 text-muted transition-transform', open && 'rotate-90')} />
         {isSystem && <SystemIcon className="text-muted" />}
-        <Name>{name}</Name>
         {isSystem && <SystemBadge name={name} />}
+        <Name whole={name}>{(isSystem && systemOf(name) && withoutScheme(name)) || name}</Name>
         <span className="ml-auto text-2xs text-muted tabular-nums">{formatCount(branch.datasets)}</span>
       </button>
       {open && (

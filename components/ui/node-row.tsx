@@ -6,6 +6,7 @@ import { isHidden } from '@/components/wording/hidden';
 import type { TraceNode } from '@/lib/answers/shapes/trace';
 import { roleOf } from '@/lib/model/kinds';
 import { formatName, isPath, placeOf } from '@/lib/model/names';
+import { withoutScheme } from '@/lib/model/systems';
 import { hiddenLabel, type Kind, KindIcon, kindLabel } from './kind';
 import { Label } from './name';
 import { SystemBadge } from './system-badge';
@@ -41,7 +42,7 @@ export function Whereabouts({ node }: { node: Described }): ReactNode {
     <span className="flex min-w-0 flex-1 items-center gap-1.5">
       <SystemBadge name={node.name} />
       <Label kind={node.kind} whole={text} className="flex-1 text-2xs text-muted">
-        {isPath(text) ? text : text.replace(/^[^:/]+:\/\//, '')}
+        {isPath(text) ? text : withoutScheme(text)}
       </Label>
     </span>
   );

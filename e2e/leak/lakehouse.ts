@@ -350,7 +350,11 @@ export async function plant(folder: string): Promise<string> {
   const desk = new Desk(service, unrestricted('admin', 'owner'));
   for (const name of [vault(m('silenced')), 'farm.mart.plan'])
     await desk.operate('silence', { name, reason: m('silencereason'), hours: 24 });
-  await desk.operate('merge', { name: MERGED, dataset: `${rows.HOME_METASTORE}:${VISIBLE_TABLE}`, reason: m('mergereason') });
+  await desk.operate('merge', {
+    name: MERGED,
+    dataset: `${rows.HOME_METASTORE}:${VISIBLE_TABLE}`,
+    reason: m('mergereason'),
+  });
   await desk.operate('merge', { name: OPEN_OUTSIDE[0], dataset: 'farm.raw.rates', reason: 'One table' });
   await new Desk(service, unrestricted(m('declarer'), 'owner')).operate('declare', {
     source: TABLE,

@@ -44,6 +44,10 @@ export function systemOf(name: string): string | undefined {
   return SYSTEMS.get(system) ?? system.charAt(0).toUpperCase() + system.slice(1);
 }
 
+export function withoutScheme(name: string): string {
+  return name.replace(/^[^:/]+:\/\//, '');
+}
+
 /** Whether a dataset is part of a report's own model. */
 export function isReporting(key: string): boolean {
   return /^(?:powerbi|tableau):/.test(key);

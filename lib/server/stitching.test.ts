@@ -100,7 +100,7 @@ describe('suggestions', () => {
         dataset: expect.objectContaining({ name: 'farm.crm.customers' }),
         strength: 'strong',
         score: 0.9,
-        evidence: ['Same name: `customers`', 'Same schema: `crm`', '3 of 4 columns found among its 4'],
+        evidence: ['Same name: `customers`', 'Same schema: `crm`', '3 of 4 columns in common'],
         renames: [{ from: 'HomeTown', to: 'home_town' }],
         unmatched: ['FAX'],
       },

@@ -178,9 +178,13 @@ async function expectAlike(stores: Headwater[], masked: Set<QuestionName>) {
   }
 }
 
+/** A column that a rule brings from a hidden name stays hidden in a visible table. */
+const isOpen = ({ dataset, column }: Trace['nodes'][number]) =>
+  dataset.startsWith('farm.') && (column === null || OPEN_COLUMNS.includes(column));
+
 const shapeOf = ({ nodes, total, cycle, total_processes, total_consumers, gaps }: Trace) => ({
   nodes: nodes.map(({ depth, kind, gone }) => `${depth} ${kind} ${gone}`).sort(),
-  visible: showNodes({ nodes: nodes.filter(({ dataset }) => dataset.startsWith('farm.')) }),
+  visible: showNodes({ nodes: nodes.filter(isOpen) }),
   gaps: gaps.filter(({ kind }) => kind !== 'hidden').map(({ kind, count }) => [kind, count]),
   counts: [total, cycle, total_processes, total_consumers],
 });

@@ -17,6 +17,7 @@ import {
   type LooseEnds,
   MAX_WEIGHT,
 } from '@/lib/answers/shapes/stitching';
+import { withoutScheme } from '@/lib/model/systems';
 import { DismissAction, MergeAction } from './actions';
 import { DatasetLink, Suggestion } from './match-parts';
 import { PagedSection, usePaging } from './paged-section';
@@ -37,8 +38,8 @@ function EndRow({ end, onDone }: { end: LooseEnd; onDone: () => void }): ReactNo
     <li className="space-y-2 px-3 py-2.5">
       <div className="flex flex-wrap items-center gap-x-4 gap-y-2">
         {node_kind === null ? (
-          <div className="flex w-full items-center gap-2.5 text-xs font-medium md:w-60">
-            <Unplug className="text-muted" /> <Name>{name}</Name> <SystemBadge name={name} />
+          <div className="flex w-full items-center gap-2.5 text-xs font-medium md:w-52">
+            <Unplug className="text-muted" /> <SystemBadge name={name} /> <Name whole={name}>{withoutScheme(name) || name}</Name>
           </div>
         ) : (
           <DatasetLink node={described({ dataset: name, column: null, kind: node_kind })} />
@@ -51,17 +52,17 @@ function EndRow({ end, onDone }: { end: LooseEnd; onDone: () => void }): ReactNo
             <Prose>{end.next_step}</Prose>
           </p>
         </div>
-        <p
-          title="Datasets and reports upstream or downstream of it"
-          className="grow text-xs text-muted tabular-nums md:w-28 md:grow-0 md:text-right"
-        >
-          {formatCount(weight)}
-          {weight === MAX_WEIGHT && '+'} {weight === 1 ? 'hangs' : 'hang'} on it
-        </p>
         <div className="flex justify-end gap-2 empty:hidden">
           {kind !== 'cut_off' && <MergeAction name={name} onDone={onDone} />}
           {kind !== 'cut_off' && kind !== 'expected' && <DismissAction name={name} onDone={onDone} />}
         </div>
+        <p
+          title="Datasets and reports upstream or downstream of it"
+          className="grow text-xs text-muted tabular-nums md:w-26 md:grow-0 md:text-right"
+        >
+          {formatCount(weight)}
+          {weight === MAX_WEIGHT && '+'} {weight === 1 ? 'hangs' : 'hang'} on it
+        </p>
       </div>
       {matches.map((match) => (
         <div

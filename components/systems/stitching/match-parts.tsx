@@ -18,7 +18,7 @@ export function DatasetLink({ node }: { node: Described }): ReactNode {
     <Link
       href={lineageHref(node)}
       prefetch={false}
-      className="flex w-full min-w-0 items-center gap-2.5 hover:text-accent md:w-60"
+      className="flex w-full min-w-0 items-center gap-2.5 hover:text-accent md:w-52"
     >
       <NodeSummary node={node} />
     </Link>

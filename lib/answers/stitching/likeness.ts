@@ -100,7 +100,7 @@ export function evidenceOf(outside: Side, other: Side, score: number): Omit<Matc
       isSameSchema(own, theirs) ? `Same schema: ${schemas[0]}` : `Schemas differ: ${schemas.join(' and ')}`,
       pairs.length === 0 || other.columns.size === 0
         ? 'No columns to compare'
-        : `${pairs.length - unmatched.length} of ${counted(pairs.length, 'column')} found among its ${other.columns.size}`,
+        : `${pairs.length - unmatched.length} of ${counted(pairs.length, 'column')} in common`,
     ],
     renames: pairs.flatMap(({ from, to }) =>
       to === undefined || foldCase(from) === foldCase(to) ? [] : { from: quotePart(from), to: quotePart(to) },

@@ -142,15 +142,19 @@ function cutOffSystems(question: Asking, outside: number[]): LooseEnd[] {
     (nodes.isShown(id) ? isCatalogName(nodes.key(id)) : !isOutside(nodes.kind(id)));
   const own = nodes.inOrder().ids.filter((id) => nodes.role(id) === 'dataset' && isOwn(id));
   const [up, down] = [reached(moment, own, 'up'), reached(moment, own, 'down')];
+  // A server one of whose tables is joined to the catalog's has a path too.
+  const joined = new Set(
+    [...own, ...up, ...down].flatMap((id) => nodes.aliases(id).map((alias) => placeOf(nodes.key(alias)).system)),
+  );
   return [...groupBy(outside, (id) => placeOf(nodes.key(id)).system)]
-    .filter(([place, ids]) => place !== '' && !ids.some((id) => isOwn(id) || up.has(id) || down.has(id)))
+    .filter(([place, ids]) => place !== '' && !joined.has(place) && !ids.some((id) => isOwn(id) || up.has(id) || down.has(id)))
     .map(([, ids]) => ({
       kind: 'cut_off',
       system: systemLabel(nodes.name(ids[0])),
       name: placeOf(nodes.name(ids[0])).system,
       node_kind: null,
       weight: Math.min(MAX_WEIGHT, ids.length + weightOf(question, ids, ['up', 'down'])),
-      finding: `No path leads between Unity Catalog and its ${counted(ids.length, 'dataset')}.`,
+      finding: `It has ${counted(ids.length, 'dataset')}, and no path to or from Unity Catalog.`,
       next_step: 'Import the job that moves its data, or add an alias rule if the catalog has its tables.',
       matches: [],
     }));

@@ -1,0 +1,30 @@
+import type { Command } from 'commander';
+import { parseInput, QUESTIONS } from '@/lib/answers/shapes/questions';
+import type { STEWARD_QUESTIONS } from '@/lib/answers/shapes/stewards';
+import type { STITCHING_QUESTIONS } from '@/lib/answers/shapes/stitching';
+import { tableOf } from '@/lib/server/tabular';
+import { withBackend } from './connect';
+import { addInputOptions, type CommonOptions } from './options';
+import { print, tell, tellGaps } from './output';
+
+type Listed = keyof typeof STEWARD_QUESTIONS | keyof typeof STITCHING_QUESTIONS;
+
+/** Makes a command of a question whose answer is a paged list with a summary. */
+export function addList(command: Command, question: Listed, common: () => CommonOptions): void {
+  const { about, input: shape } = QUESTIONS[question];
+  addInputOptions(command, shape)
+    .description(about)
+    .action((options: object) => {
+      const input = parseInput(shape, options);
+      return withBackend(common(), 'read', async (backend) => {
+        const answer = await backend.ask(question, input);
+        await print(common().format, tableOf(question, answer), answer);
+        if (common().format === 'json') return;
+        tell(answer.summary);
+        const { offset, limit = Infinity } = input;
+        const listed = Math.max(0, Math.min(limit, answer.matched - offset));
+        if (listed < answer.matched) tell(`Listed: ${listed} of ${answer.matched}.`);
+        tellGaps(answer.gaps);
+      });
+    });
+}
