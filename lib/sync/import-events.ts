@@ -4,6 +4,7 @@ import type { Facts } from '@/lib/model/facts';
 import { numberOf } from '@/lib/model/hash';
 import { nodeKey } from '@/lib/model/names';
 import type { Columns } from '@/lib/model/system-tables';
+import { importAllowance, type Hold } from '@/lib/sources/files/allowance';
 import { digestOf, textOf } from '@/lib/sources/openlineage/digest';
 import { schemasIn, type ToldEvent } from '@/lib/sources/openlineage/event-facts';
 import type { EventBody, LineageEvent } from '@/lib/sources/openlineage/kept-event';
@@ -11,7 +12,6 @@ import type { WriteSession } from '@/lib/store/engine';
 import { statement } from '@/lib/store/statements';
 import type { Transaction } from '@/lib/store/store';
 import { takeEvents } from './events';
-import { importAllowance, type Hold } from './import-allowance';
 import type { Spool } from './spool';
 
 const ROWS_AT_ONCE = 4096;
@@ -148,6 +148,7 @@ export class ImportEvents {
       if ((taken += events.length) - told < EVENTS_A_MESSAGE) continue;
       this.progress?.(`Staged ${inFigures((told = taken))} of ${inFigures(this.count)} events`);
     }
+    if (taken < this.count) throw new Error('The scratch database gave back only some of the events.');
     if (told > 0) this.progress?.('Working out what holds when');
   }
 }

@@ -1,15 +1,11 @@
 /** Reads the artifacts of one import or check, and gives each catalog and run results to their manifest. */
 import path from 'node:path';
-import { getHeapStatistics } from 'node:v8';
-import { Problem } from '@/lib/model/errors';
+import { importAllowance } from '@/lib/sources/files/allowance';
 import { inFile, type InputFile } from '@/lib/sources/files/walk';
 import type { SourceFile } from '@/lib/sources/source';
 import { artifactIn } from './artifacts';
 import { readCatalog, readRunResults, type Catalog, type RunResults } from './companions';
 import { readManifest, type Manifest } from './manifest';
-
-/** What is kept takes up to three times its characters, and the facts need the rest. */
-const SHARE_OF_HEAP = 1 / 10;
 
 type From<Content> = Content & { input: InputFile };
 
@@ -18,16 +14,6 @@ export interface Bundle {
   /** Each oldest first. */
   catalogs: From<Catalog>[];
   runs: From<RunResults>[];
-}
-
-function allowance(): (characters: number) => void {
-  const limit = getHeapStatistics().heap_size_limit * SHARE_OF_HEAP;
-  let held = 0;
-  return (characters) => {
-    if ((held += characters) <= limit) return;
-    const most = `${Math.floor(limit / 2 ** 20)} MB of dbt's SQL, columns and tests`;
-    throw new Problem('too_large', `at most ${most} are read at once, a tenth of Node's heap.`);
-  };
 }
 
 /** By its invocation, then by its folder, then by the nodes that they share, and then the nearest in time. */
@@ -51,7 +37,7 @@ function bundleFor(
 
 /** Oldest first. `strays` have no manifest. */
 export async function readBundles(files: SourceFile[]): Promise<{ bundles: Bundle[]; strays: InputFile[] }> {
-  const hold = allowance();
+  const hold = importAllowance("dbt's SQL, columns and tests", 'Take one project at a time.');
   async function readAll<Content extends { generatedAt: number }>(
     artifact: ReturnType<typeof artifactIn>,
     read: (file: SourceFile, held: typeof hold) => Promise<Content>,

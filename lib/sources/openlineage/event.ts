@@ -70,7 +70,7 @@ function readOutput(dataset: WireDataset): EventOutput {
     renamedFrom: previous ? datasetName(previous) : null,
     lineage: columnLineage ? readColumnLineage(columnLineage) : [],
   };
-  return lineage ? withLineage(output, lineage) : output;
+  return lineage ? withLineage(output, [lineage]) : output;
 }
 
 function refusal(field: string, cause: string, code: 'bad_input' | 'too_large' = 'bad_input'): Problem {

@@ -66,6 +66,7 @@ it('of an export may not pass a dataset or a placeholder off as a process, or re
     outputs: [table('c', { lifecycleStateChange: { lifecycleStateChange: 'OVERWRITE' } })],
     ...withFacets({ headwater_restatement: { process, defines: true } }),
   });
+  expect(() => event('COMPLETE', 0, { ...restating('job://1/2'), ...twoByTwo })).toThrow('one output');
   expect(() => event('COMPLETE', 0, restating('farm.main.c'))).toThrow('not a process or consumer');
   expect(() => event('COMPLETE', 0, restating('openlineage://headwater/hidden-0123456789ab'))).toThrow(
     'placeholder',

@@ -1,4 +1,5 @@
 /** The `lineage` facet, in which a job or a dataset says outright what feeds what. Jobs as sources are passed over. */
+import { groupBy } from '@/lib/model/multimap';
 import { nodeKey } from '@/lib/model/names';
 import { readColumnLineage } from './column-lineage';
 import type { EventBody, EventOutput } from './kept-event';
@@ -15,21 +16,23 @@ function datasetsIn(inputs: WireInputField[]): { source: string; column: string 
     );
 }
 
-/** The output with what the facet adds to it. */
-export function withLineage(output: EventOutput, { inputs, fields }: WireLineage): EventOutput {
+function usesIn({ inputs = [], fields }: WireLineage): EventOutput['lineage'] {
   const byField = Object.entries(fields ?? {}).map(([name, field]) => [
     name,
     { inputFields: field.inputs.filter(isDataset) },
   ]);
-  const uses = readColumnLineage({
-    fields: Object.fromEntries(byField),
-    dataset: inputs?.filter(isDataset) ?? [],
-  });
-  const sources = inputs && datasetsIn(inputs).map(({ source }) => source);
+  return readColumnLineage({ fields: Object.fromEntries(byField), dataset: inputs.filter(isDataset) });
+}
+
+/** The output with what the facet, or the job's entries for it, add. */
+export function withLineage(output: EventOutput, said: WireLineage[]): EventOutput {
+  const sources = datasetsIn(said.flatMap(({ inputs = [] }) => inputs)).map(({ source }) => source);
   return {
     ...output,
-    lineage: [...output.lineage, ...uses],
-    ...(sources && { sources: [...new Set([...(output.sources ?? []), ...sources])] }),
+    lineage: [...output.lineage, ...said.flatMap(usesIn)],
+    ...(said.some(({ inputs }) => inputs) && {
+      sources: [...new Set([...(output.sources ?? []), ...sources])],
+    }),
   };
 }
 
@@ -39,18 +42,27 @@ export function withEntries(body: EventBody, job: NonNullable<WireEvent['job']>)
   if (entries.length === 0) return body;
   const outputs = [...body.outputs];
   const places = new Map(outputs.map(({ name }, place) => [nodeKey(name), place]));
-  const reads: ReturnType<typeof datasetsIn>[] = [];
-  for (const entry of entries) {
-    const named =
-      entry.namespace && entry.name ? { namespace: entry.namespace, name: entry.name } : undefined;
-    if (entry.type === 'JOB' && processName(named ?? job) === processName(job))
-      reads.push(datasetsIn(entry.inputs ?? []));
-    if (!isDataset(entry) || !named) continue;
-    const name = datasetName(named);
-    const place = places.get(nodeKey(name)) ?? outputs.length;
-    places.set(nodeKey(name), place);
-    const unlisted = { name, symlinks: [], columns: [], change: null, renamedFrom: null, lineage: [] };
-    outputs[place] = withLineage(outputs[place] ?? unlisted, entry);
+  const targets = entries
+    .filter(isDataset)
+    .flatMap(({ namespace, name, ...said }) =>
+      namespace && name ? { ...said, name: datasetName({ namespace, name }) } : [],
+    );
+  for (const [key, said] of groupBy(targets, ({ name }) => nodeKey(name))) {
+    const place = places.get(key) ?? outputs.length;
+    const unlisted = {
+      name: said[0].name,
+      symlinks: [],
+      columns: [],
+      change: null,
+      renamedFrom: null,
+      lineage: [],
+    };
+    outputs[place] = withLineage(outputs[place] ?? unlisted, said);
   }
-  return { ...body, outputs, ...(reads.some((each) => each.length > 0) && { reads: reads.flat() }) };
+  const reads = entries.flatMap(({ type, namespace, name, inputs = [] }) => {
+    const isOwn =
+      type === 'JOB' && processName(namespace && name ? { namespace, name } : job) === processName(job);
+    return isOwn ? datasetsIn(inputs) : [];
+  });
+  return { ...body, outputs, ...(reads.length > 0 && { reads }) };
 }

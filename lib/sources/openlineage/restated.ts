@@ -12,6 +12,7 @@ const bare = <Dataset extends EventDataset>(dataset: Dataset): Dataset => ({ ...
 export function restated(event: LineageEvent, facet: WireRestatement): LineageEvent {
   const { process, label, reader, defines, tables } = facet;
   const { inputs, outputs, reads } = event.body;
+  if (outputs.length > 1) throw new Problem('bad_input', 'An event of an export has one output at most.');
   const named = [process, reader ?? process, ...[...inputs, ...outputs].map(({ name }) => name)];
   if (named.some((name) => isPlaceholder(splitProcess(name).id)))
     throw new Problem(
