@@ -271,8 +271,9 @@ describe('a declaration in the app', () => {
     expect(entries.map(({ actor }) => actor)).toEqual(['ben', 'ben', 'ana', 'ana', 'analysts']);
 
     vi.useFakeTimers({ toFake: ['Date'], now: Date.now() + 300 * DAY });
-    // History is counted back from the newest lineage.
-    writeExport(path.join(folder, 'later'), write(Date.now(), 'raw.later'));
+    // History is counted back from the newest lineage, and cut well before the last of it that is too old.
+    const later = [0, 110].flatMap((days) => write(Date.now() - days * DAY, 'raw.later'));
+    writeExport(path.join(folder, 'later'), later);
     await ana.import([path.join(folder, 'later')], {});
     const { horizon } = await ana.operate('prune', {});
     expect(Date.parse(horizon!)).toBeGreaterThan(Date.parse(times[0]));
