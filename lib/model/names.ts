@@ -180,7 +180,7 @@ export interface Place {
 export function placeOf(name: string): Place {
   const uri = /^([^/]*:\/\/[^/]*|\/Volumes|dbfs:)\/(.+)$/s.exec(name);
   const rest = uri ? uri[2] : name;
-  const cut = rest.lastIndexOf(isPath(name) ? '/' : '.');
+  const cut = rest.lastIndexOf(isPath(name) || /^https?:/i.test(name) ? '/' : '.');
   const [parent, label] = cut <= 0 ? ['', rest] : [rest.slice(0, cut), rest.slice(cut + 1)];
   if (uri) return { system: uri[1], schema: parent, label };
   const [system, ...schema] = parent.split('.');

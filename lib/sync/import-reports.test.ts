@@ -93,7 +93,7 @@ it('follows a column to measures, reports and sheets, and each new version of th
   const edges = (await desk.edges()).filter((edge) => !edge.includes('dashboard://powerbi/Shop/')).join('\n');
   expect(edges).toMatch(/Orders\.Amount -> powerbi:\/\/Shop\/Orders\.Total/);
   expect(edges).toMatch(/c\.s\.staff\.name -> powerbi:\/\/Shop-\w{8}\/Staff\.Name/);
-  expect(edges).not.toMatch(/Double|Stock|W\/Two/);
+  expect(edges).not.toMatch(/Double|Stock|W\/Two/i);
 
   desk.save({ 'Shop.SemanticModel/Extra.tmdl': 'table Extra' });
   await expect(desk.import('Shop.SemanticModel/Extra.tmdl')).rejects.toThrow('only part of the model Shop');

@@ -9,6 +9,7 @@ import type { Passage, Trail } from './trail';
 type Source = DerivedColumn['sources'][number];
 type Use = Derivation['uses'][number];
 
+const MAX_GAP = 500;
 /** From showing the most of a value to showing none of it. */
 const STRENGTH: Passage[] = ['copied', 'transformed', 'aggregated', 'masked', 'counted'];
 const isValue = (passage: Passage): passage is Source['transform'] =>
@@ -44,7 +45,7 @@ export class Following {
     for (const [{ inputs, column, rows, gap, passage: own }, outer] of open) {
       const passage = combined(outer, own);
       const dataset = column?.dataset ?? rows;
-      if (gap !== undefined) this.gaps.add(gap);
+      if (gap !== undefined) this.gaps.add(gap.length > MAX_GAP ? `${gap.slice(0, MAX_GAP)}…` : gap);
       if (dataset !== undefined) this.reads.set(nodeKey(dataset), dataset);
       if (dataset !== undefined && passage === 'lost') this.unresolved.add(nodeKey(dataset));
       if (column) {

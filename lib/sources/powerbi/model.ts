@@ -8,7 +8,8 @@ const name = z
   .max(MAX_NAME_LENGTH / 4);
 const text = z.union([z.string(), z.array(z.string()).transform((lines) => lines.join('\n'))]);
 const word = z.string().toLowerCase().optional();
-const list = <Item extends z.ZodType>(item: Item) => z.array(item).default([]);
+const list = <Item extends z.ZodType>(item: Item): z.ZodDefault<z.ZodArray<Item>> =>
+  z.array(item).default([]);
 const formula = z.object({ name, expression: text.default(''), description: text.optional() });
 
 const column = z.object({

@@ -136,6 +136,13 @@ class Project {
   }
 }
 
+/** One file speaks for its folder. Each of the others counts as a record, so that none seems to be unread. */
+function* withOthers(reading: Reading, files: SourceFile[]): Generator<Reading> {
+  yield reading;
+  for (const { input } of reading.records > 0 ? files : [])
+    if (input !== reading.input) yield { input, records: 1, facts: {}, unread: [] };
+}
+
 export const powerbi: Source = {
   format: 'powerbi',
   recognises: (file) => kindOf(file) !== undefined,
@@ -146,8 +153,9 @@ export const powerbi: Source = {
       const [kind, { input }] = [kindOf(group[0]), group[0]];
       if (kind === 'pbix' && input.named) await inFile(input.path, () => Promise.reject(new Error(PBIX)));
       if (kind === 'pbix') yield { input, records: 0, facts: {}, unread: [`It is left out: ${PBIX}`] };
-      else if (kind !== 'report') yield await project.model(group);
+      else if (kind !== 'report') yield* withOthers(await project.model(group), group);
     }
-    for (const group of groups) if (kindOf(group[0]) === 'report') yield await project.report(group);
+    for (const group of groups)
+      if (kindOf(group[0]) === 'report') yield* withOthers(await project.report(group), group);
   },
 };

@@ -24,13 +24,15 @@ interface Entry {
   element?: XmlElement;
   origin?: [relation: string, column: string];
   type?: string;
+  /** Its formula with captions, once that is worked out. */
+  formula?: string;
 }
 
 /** Fields that Tableau makes up itself. */
 const GENERATED =
   /^(?::Measure Names|Measure Names|Measure Values|Multiple Values|Number of Records)$|\(generated\)$/;
 /** A sheet does not show a formula that names what its readers may not be allowed to see. */
-const NAMES_MORE = /^(?=[^]*(?:RAWSQL|(?<!Parameters)\]\.\[))[^]*/i;
+const NAMES_MORE = /RAWSQL|(?<!Parameters)\]\.\[/i;
 const ROW_COUNT = '__tableau_internal_object_id__';
 /** A field as a sheet uses it, such as `sum:Sales:qk` or `pcto:sum:Sales:qk:2`. */
 const INSTANCE = /^(?:[a-z]{2,8}:){1,3}(.+):[noq]k(?::\d+)?$/s;
@@ -123,7 +125,7 @@ export class DataSource {
     if (entry)
       return {
         name: entry.caption,
-        formula: this.formulaOf(entry)?.replace(NAMES_MORE, '') || undefined,
+        formula: NAMES_MORE.test(this.formulaOf(entry) ?? '') ? undefined : entry.formula,
         trail: ofColumn(this.dataset, entry.caption),
       };
     const tested = this.actions.get(name)?.flatMap((level) => this.entryOf(level.at(-1) ?? '') ?? []);
@@ -135,8 +137,8 @@ export class DataSource {
   }
 
   /** With the names that people see, where the file has Tableau's own. */
-  private formulaOf({ element }: Entry): string | undefined {
-    return calculationOf(element)
+  private formulaOf(entry: Entry): string | undefined {
+    entry.formula ??= calculationOf(entry.element)
       ?.attributes.formula?.replaceAll('\r\n', '\n')
       .replace(new RegExp(BRACKETED, 'g'), (written) => {
         const parts = partsOf(written);
@@ -146,6 +148,7 @@ export class DataSource {
           ? written
           : `${owner === this ? '' : `[${owner?.caption}].`}[${caption}]`;
       });
+    return entry.formula;
   }
 
   private calculated(formula: string, subject: string): Trail {

@@ -94,7 +94,7 @@ function listedColumns(
     }
     const value = call.value(arg, row);
     const isKey = arg.is === 'field' || (arg.is === 'call' && arg.name.startsWith('ROLLUP'));
-    if (isKey) columns.push(...columnsOf(value));
+    if (isKey) for (const column of columnsOf(value)) columns.push(column);
     rows.push(passed(isKey ? kept : 'filter', [scalarOf(value)]));
   }
   return { columns, trail: joined(rows) };
@@ -111,10 +111,10 @@ const reshaped =
 
 /** The columns of its arguments side by side, each of which may use those before it. */
 const sideBySide: Rule = ({ args, value }) => {
-  let columns: Column[] = [];
+  const columns: Column[] = [];
   const rows = args.map((arg) => {
     const table = value(arg, columns);
-    columns = [...columns, ...columnsOf(table)];
+    for (const column of columnsOf(table)) columns.push(column);
     return rowsOf(table);
   });
   return { trail: joined(rows), columns };

@@ -41,7 +41,7 @@ export async function queried(connection: Connection, sql: string, context: Cont
   return {
     is: 'table',
     columns: new Map(Array.from(columns, ([name, trail]) => [name, scalar(trail)])),
-    rest: rest ? [rest] : [],
+    rest: rest ? [{ dataset: rest.dataset, except: new Set(rest.except) }] : [],
     otherwise: isWhole || rest ? undefined : BLANK,
     rows,
     isOfSql: true,

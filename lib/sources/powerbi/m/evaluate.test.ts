@@ -155,7 +155,7 @@ describe('steps', () => {
   it('has the refresh need a column that it only retypes or removes', async () => {
     const source =
       'Table.RemoveColumns(Table.TransformColumnTypes(A, {{"x", type text}, {"y", Int64.Type}}), {"z"})';
-    expect(await read(source, 'x')).toMatchObject({
+    expect(await read(`Table.RemoveColumns(${source}, "w", MissingField.Ignore)`, 'x')).toMatchObject({
       lines: ['x transformed c.s.a.x'],
       needs: ['read c.s.a.y', 'read c.s.a.z'],
     });
@@ -198,6 +198,7 @@ describe('what is not followed', () => {
       'which side',
     ],
     ['Table.UnpivotOtherColumns(A, {"id"}, "y", "x")', ['table c.s.a'], 'which columns step T unpivots'],
+    ['Table.PromoteHeaders(A)', ['table c.s.a'], 'Table.PromoteHeaders in step T is not followed'],
     ['Table.RemoveColumns(A, "x")', ['table c.s.a'], 'gives no column x'],
     ['Salesforce.Data(){[Name="Account"]}[Data]', [], 'Salesforce.Data in step T is not followed'],
     ['Table.Buffer(Elsewhere)', [], 'it uses Elsewhere'],

@@ -1,4 +1,5 @@
 /** What the table functions of M do to columns. */
+import { isPath } from '@/lib/model/names';
 import {
   joined,
   lost,
@@ -58,7 +59,10 @@ function changed(table: Table, removed: string[], added: Cell[]): Table {
   const columns = new Map(table.columns);
   for (const name of removed) columns.delete(spellingIn(table, name));
   for (const [name, value] of added) columns.set(name, value);
-  const rest = table.rest.map(({ dataset, except }) => ({ dataset, except: [...except, ...removed] }));
+  const rest = table.rest.map(({ dataset, except }) => ({
+    dataset,
+    except: new Set([...except, ...removed]),
+  }));
   return { ...needing(table, removed), columns, rest };
 }
 
@@ -284,13 +288,14 @@ const STEPS: Record<string, Step> = {
   ReorderColumns: (table, [columns]) => needing(table, namesOf(columns) ?? []),
   ExpandListColumn: (table, [column]) => needing(table, namesOf(column) ?? []),
 
-  // A file's columns go by their headings already.
-  PromoteHeaders: (table) =>
-    table.columns.size === 0 && table.rest.every(({ except }) => except.length === 0)
-      ? table
-      : [...table.columns.keys()].every((name) => /^Column\d+$/.test(name)) && table.rest.length === 1
-        ? { ...table, columns: new Map(), rest: [{ ...table.rest[0], except: [] }] }
-        : undefined,
+  // A file's columns go by their headings already. A table's first row could say anything.
+  PromoteHeaders(table) {
+    const { columns, rest, otherwise } = table;
+    if (otherwise && rest.length === 0 && columns.size === 0) return table;
+    const isFile = rest.length === 1 && (isPath(rest[0].dataset) || rest[0].dataset.startsWith('http'));
+    if (!isFile || ![...columns.keys()].every((name) => /^Column\d+$/.test(name))) return undefined;
+    return { ...table, columns: new Map(), rest: [{ dataset: rest[0].dataset, except: new Set<string>() }] };
+  },
 
   async Distinct(table, args, site) {
     if (!isAbsent(args[0])) return picksRows('group')(table, args, site);
@@ -302,9 +307,9 @@ const STEPS: Record<string, Step> = {
     return names && selected(table, names);
   },
 
-  RemoveColumns(table, [columns]) {
+  RemoveColumns(table, [columns, ifMissing]) {
     const names = namesOf(columns);
-    return names && changed(table, names, []);
+    return names && { ...changed(table, names, []), ...(!isAbsent(ifMissing) && { rows: table.rows }) };
   },
 
   async AddColumn(table, [column, formula], site) {
@@ -412,9 +417,7 @@ export const TABLE_FUNCTIONS = new Map<string, Builtin>([
     `Table.${name}`,
     ([first = BLANK, ...args], site) => {
       const table = tableOf(first);
-      site.allowance.spend(
-        table.rest.reduce((sum, { except }) => sum + 1 + except.length, table.columns.size),
-      );
+      site.allowance.spend(table.rest.reduce((sum, { except }) => sum + 1 + except.size, table.columns.size));
       return step(table, args, site);
     },
   ]),

@@ -11,7 +11,7 @@ export interface Table {
   /** A cell may hold a table, as after a merge. */
   columns: Map<string, Value>;
   /** Datasets whose other columns pass by name. */
-  rest: { dataset: string; except: string[] }[];
+  rest: { dataset: string; except: ReadonlySet<string> }[];
   /** What any other name stands for, where the names cannot be known. */
   otherwise?: Value;
   rows: Trail;
@@ -80,7 +80,7 @@ export function namesOf(value?: Value): string[] | undefined {
 }
 
 export function wholeTable(dataset: string): Table {
-  return { is: 'table', columns: new Map(), rest: [{ dataset, except: [] }], rows: ofRows(dataset) };
+  return { is: 'table', columns: new Map(), rest: [{ dataset, except: new Set() }], rows: ofRows(dataset) };
 }
 
 /** A table of which nothing is known but what lies behind it. */
@@ -93,16 +93,19 @@ export function listing(folder: string): Table {
   return { ...opaqueTable(NOTHING), columns, folder };
 }
 
+const spellings = new WeakMap<Table['columns'], Map<string, string>>();
+
 /** As the table spells it, if it lists it. */
 export function spellingIn({ columns, rest, isOfSql }: Table, name: string): string {
   if (columns.has(name) || (rest.length > 0 && !isOfSql)) return name;
-  const key = foldCase(name);
-  return [...columns.keys()].find((each) => foldCase(each) === key) ?? name;
+  const known = spellings.get(columns) ?? new Map([...columns.keys()].map((each) => [foldCase(each), each]));
+  spellings.set(columns, known);
+  return known.get(foldCase(name)) ?? name;
 }
 
 export function cellIfAny(table: Table, name: string): Value | undefined {
   const listed = table.columns.get(spellingIn(table, name));
-  const open = table.rest.filter(({ except }) => !except.includes(name));
+  const open = table.rest.filter(({ except }) => !except.has(name));
   if (listed || open.length === 0) return listed ?? table.otherwise;
   return scalar(joined(open.map(({ dataset }) => ofColumn(dataset, name))));
 }
