@@ -26,7 +26,7 @@ interface Column {
   column: string;
 }
 
-/** Functions, procedures, sequences and policies hold no rows. */
+/** Functions, procedures, sequences and policies hold no rows. A new kind of object does if it has columns. */
 const DATASET = /(?:^|[ _])(?:table|view|stream|stage)$/i;
 const STAGE_MARKS = new Map([
   ['table', '@%'],
@@ -62,10 +62,12 @@ class Reader {
     this.read();
   }
 
-  private nameOf({ objectDomain, objectName, stageKind, location }: Identity): string | undefined {
+  private nameOf(object: Identity): string | undefined {
+    const { objectDomain, objectName, stageKind, location } = object;
+    const holdsRows = DATASET.test(objectDomain ?? 'table') || 'columns' in object || 'columnName' in object;
     if (location && /^\w+:\/\//.test(location)) return storageName(redactedPath(location));
     if (objectName === TRUNCATED) this.effects.isTruncated = true;
-    if (!objectName || objectName === TRUNCATED || !DATASET.test(objectDomain ?? 'table')) return undefined;
+    if (!objectName || objectName === TRUNCATED || !holdsRows) return undefined;
     const mark = /stage$/i.test(objectDomain ?? '')
       ? (STAGE_MARKS.get(foldCase(stageKind ?? '')) ?? '@')
       : '';

@@ -7,7 +7,7 @@ import { importDesk, lines } from '@/test/support/import-desk';
 import { SNOWFLAKE } from './source';
 
 const NOON = Date.UTC(2026, 2, 5, 12);
-const DOMAINS: Record<string, string> = { V: 'View', W: 'View', F: 'Function' };
+const DOMAINS: Record<string, string> = { V: 'View', W: 'Kind to come', F: 'Function' };
 
 const named = (name: string) => ({
   objectDomain: DOMAINS[name] ?? 'Table',
@@ -162,7 +162,9 @@ it.each<[string, Row, string[]]>([
   ],
   [
     'of two views, neither is',
-    row(0, objects('Vc', 'Wc', 'F'), [into('X', column('b', 'Vc Wc', 'Ta'))], { base: objects('Ta', 'F') }),
+    row(0, [...objects('Vc', 'Wc'), named('F')], [into('X', column('b', 'Vc Wc', 'Ta'))], {
+      base: [...objects('Ta'), named('F')],
+    }),
     [
       'direct T.a -> X.b',
       'direct V.c -> X.b',
