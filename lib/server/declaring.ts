@@ -115,13 +115,21 @@ function attributesOf(node: string, entry: Revision, isFile: boolean, at: Instan
 
 async function apply(service: Service, viewer: Viewer, change: Change): Promise<DeclarationChanged> {
   const { lineage, gate } = await service.graph();
+  async function present(): Promise<{ question: Asking; earlier: Declared | undefined }> {
+    await lineage.refresh();
+    const moment = await lineage.momentAt(LATEST);
+    const question = { lineage: gate.open(viewer), moment, at: LATEST, isNow: true };
+    return {
+      question,
+      earlier: change.revision === 0 ? undefined : await findDeclared(question, change.name),
+    };
+  }
+  // An unknown name is refused without waiting for the store's writer.
+  await present();
   // Judged as the only writer, so that of two changes to one revision the second is refused.
   const write = (): Promise<DeclarationChanged> =>
     service.store.write(async (transaction) => {
-      await lineage.refresh();
-      const moment = await lineage.momentAt(LATEST);
-      const question = { lineage: gate.open(viewer), moment, at: LATEST, isNow: true };
-      const earlier = change.revision === 0 ? undefined : await findDeclared(question, change.name);
+      const { question, earlier } = await present();
       if (earlier) requireUnchanged(earlier, change.revision);
       const step = change.step(earlier?.history ?? []);
       if (earlier?.file && step.action !== 'withdrawn')
