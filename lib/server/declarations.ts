@@ -52,8 +52,7 @@ function requireDefinitions(facts: Partial<Facts>): void {
   const barred = writes.some(({ scope, process }) => scope !== process)
     ? FOR_ADMINS.runs
     : Object.entries(FOR_ADMINS).find(([list]) => facts[list as keyof Facts]?.length)?.[1];
-  if (barred)
-    throw refusal(`it records ${barred}, which takes an admin. Leave this file out.`);
+  if (barred) throw refusal(`it records ${barred}, which takes an admin. Leave this file out.`);
   // It would outrank all that is imported until then.
   const latest = Date.now() + HOUR;
   if (
