@@ -55,8 +55,9 @@ async function pruneStore(
 ): Promise<Pruned & Required<Pick<WorkDone, 'rows' | 'message'>>> {
   if (!dryRun) await rememberRetention(service);
   const days = await daysKept(service);
-  // Also after a failure, since the horizon moves first.
-  const pruned = await prune(service.store, { days, dryRun, signal }).finally(() => service.refresh());
+  const onHorizon = (): Promise<void> => service.refresh();
+  // A pruning that holds the turn is one transaction on DuckDB, and its horizon shows only at the end.
+  const pruned = await prune(service.store, { days, dryRun, signal, onHorizon }).finally(onHorizon);
   const rows = pruned.tables.reduce((sum, table) => sum + table.rows, 0);
   const done =
     rows === 0 ? 'Nothing is due.' : `${dryRun ? 'Would prune' : 'Pruned'} ${counted(rows, 'row')}.`;

@@ -242,7 +242,12 @@ test('the window ends at the newest event if the clock is ahead, and the horizon
   const now = march(100) + 3650 * DAY;
   expect(await prune(store, { days: 400, now })).toEqual({ horizon: null, cut: null, tables: [] });
   expect(await prune(store, { days: 30, now: march(60) })).toMatchObject({ horizon: null });
-  expect(await prune(store, { days: 30, now })).toMatchObject({ horizon: march(70, 0) });
+  // Readers are told of it while every fact is still there.
+  const counts = await rowCounts(store.engine);
+  let told;
+  const onHorizon = async () => void (told = { ...(await store.head()), ...(await rowCounts(store.engine)) });
+  expect(await prune(store, { days: 30, now, onHorizon })).toMatchObject({ horizon: march(70, 0) });
+  expect(told).toMatchObject({ horizon: march(70, 0), read_log: counts.read_log });
   expect(await prune(store, { days: 400, now })).toMatchObject({ horizon: march(70, 0), tables: [] });
 });
 

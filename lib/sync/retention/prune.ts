@@ -26,6 +26,8 @@ export interface PruneOptions {
   /** Count, and change nothing. */
   dryRun?: boolean;
   signal?: AbortSignal;
+  /** Awaited once the horizon is written and before any fact goes, so that readers can stop answering before it. */
+  onHorizon?: () => Promise<void>;
   now?: Instant;
   grain?: Grain;
 }
@@ -123,7 +125,10 @@ class Pruning {
     if (tables.length === 0) return undefined;
     const moves = bounds.cut !== head.cut;
     const check = (latest: Head): Promise<void> => this.requireCurrent(latest, parameters);
-    if (moves) await this.change(statements('retention/move-horizon'), parameters, check);
+    if (moves) {
+      await this.change(statements('retention/move-horizon'), parameters, check);
+      await this.options.onHorizon?.();
+    }
     for (const step of this.removals(FACT_RULES, tables)) await this.change([step], parameters, check);
     return { horizon: moves ? bounds.horizon : head.horizon, cut: bounds.cut, tables };
   }
