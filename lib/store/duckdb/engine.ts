@@ -22,6 +22,7 @@ class DuckDbEngine implements Engine {
   private readonly idle: DuckDbSession[] = [];
   private readonly busy = new Set<DuckDbSession>();
   private writing = 0;
+  private resting = Promise.resolve();
   private readonly interruption = new AbortController();
   readonly interrupted = this.interruption.signal;
 
@@ -112,6 +113,8 @@ class DuckDbEngine implements Engine {
     this.busy.add(session);
     this.writing++;
     try {
+      // The limit is the instance's, so a writer that has just ended could lower it after this one has raised it.
+      await this.resting;
       await session.connection.run(`SET memory_limit = '${BATCH_MEMORY}'; BEGIN`);
       const result = await work(session);
       await session.run({ name: 'commit', text: 'COMMIT' });
@@ -121,7 +124,7 @@ class DuckDbEngine implements Engine {
     } finally {
       this.busy.delete(session);
       session.connection.closeSync();
-      if (--this.writing === 0) await this.rest();
+      if (--this.writing === 0) await (this.resting = this.rest());
     }
   }
 
