@@ -244,7 +244,7 @@ test('the window ends at the newest event if the clock is ahead, and the horizon
   expect(await prune(store, { days: 30, now: march(60) })).toMatchObject({ horizon: null });
   // Readers are told of it while every fact is still there.
   const counts = await rowCounts(store.engine);
-  let told;
+  let told: unknown;
   const onHorizon = async () => void (told = { ...(await store.head()), ...(await rowCounts(store.engine)) });
   expect(await prune(store, { days: 30, now, onHorizon })).toMatchObject({ horizon: march(70, 0) });
   expect(told).toMatchObject({ horizon: march(70, 0), read_log: counts.read_log });
