@@ -21,7 +21,7 @@ test('every parameter of the statements has a variable, and the steps come in th
   expect(text).toContain(String(7 * DAY));
   expect(() => compound('SELECT :unheard_of;')).toThrow('no variable for :unheard_of');
 
-  const needsNode = ['add-texts', 'add-derivations'];
+  const needsNode = ['add-texts', 'add-derivations', 'add-stitches'];
   const files = FOLD_STEPS.flatMap((step) =>
     'run' in step && !needsNode.includes(step.run) ? step.run : [],
   );
