@@ -48,6 +48,7 @@ export default defineConfig(
     ignores: TESTS,
     rules: { '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }] },
   },
+  { rules: { '@typescript-eslint/no-unused-vars': ['error', { ignoreRestSiblings: true }] } },
   { files: TESTS, rules: { '@typescript-eslint/no-non-null-assertion': 'off' } },
   Object.entries(MAY_IMPORT).map(([folder, allowed]) =>
     onlyImports(

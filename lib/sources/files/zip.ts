@@ -1,7 +1,7 @@
 import yauzl, { type Entry, type ZipFile } from 'yauzl';
 import { messageOf } from '@/lib/model/errors';
+import { MAX_FILES } from '@/lib/model/import-limits';
 import { requireModestExpansion } from './expansion';
-import { MAX_FILES } from './walk';
 
 export interface ZipEntry {
   name: string;
