@@ -7,7 +7,16 @@ import { addInputOptions, type CommonOptions } from './options';
 import { print, printPieces, tell, tellGaps } from './output';
 
 const OWNERS_SHOWN = 10;
-const TERMINAL_COLUMNS = ['severity', 'dataset', 'column', 'label', 'via', 'from_dataset', 'from_column'];
+const TERMINAL_COLUMNS = [
+  'severity',
+  'dataset',
+  'column',
+  'label',
+  'via',
+  'from_dataset',
+  'from_column',
+  'metrics',
+];
 
 function tellAround({ summary, owners, matched, gaps }: Impact): void {
   tell(summary);

@@ -22,6 +22,7 @@ function cellsOf(hit: Affected | AffectedActor): Cells {
     depth,
     owner,
     recent_reads,
+    metrics: (isActor && hit.metrics?.join(', ')) || null,
   };
 }
 
@@ -35,7 +36,18 @@ const FROM = ['from_dataset', 'from_column', 'via'];
 /** A row for each hit, with the step that it came from. A process or consumer has its name under `dataset`. */
 export function impactTable({ head, pages }: ImpactStream): Table {
   return {
-    columns: ['dataset', 'column', 'severity', ...FROM, 'depth', 'kind', 'label', 'owner', 'recent_reads'],
+    columns: [
+      'dataset',
+      'column',
+      'severity',
+      ...FROM,
+      'depth',
+      'kind',
+      'label',
+      'owner',
+      'recent_reads',
+      'metrics',
+    ],
     pages: cellPages(pages, head.processes, head.consumers),
   };
 }
@@ -55,7 +67,7 @@ async function* asReport({ head, pages }: ImpactStream): AsyncIterable<string> {
   );
   yield* asMarkdown(
     {
-      columns: ['label', 'kind', 'severity', 'owner', ...FROM],
+      columns: ['label', 'kind', 'severity', 'owner', ...FROM, 'metrics'],
       pages: [head.consumers.map(cellsOf), head.processes.map(cellsOf)],
     },
     'Dashboards and jobs',
