@@ -124,7 +124,7 @@ export function SearchBox(props: Props): ReactNode {
             <Command.Item
               key={result.name}
               value={result.name}
-              aria-label={`${kindLabel(result.kind)} ${result.label}, ${result.place}`}
+              aria-label={`${kindLabel(result.kind)} ${result.label}, ${result.place || result.name}`}
               onSelect={() => open(result)}
               className="menu-item gap-2.5 px-2.5"
             >

@@ -2,6 +2,7 @@ import type { VisibleNodes } from '@/lib/access/visible-nodes';
 import type { Place } from '@/lib/graph/reach';
 import { nounOf, type NodeKind } from '@/lib/model/kinds';
 import { compareNames, formatName, placeOf, splitProcess } from '@/lib/model/names';
+import { systemOf } from '@/lib/model/systems';
 import type { Asking } from './asking';
 import type { Gap, NodeRef } from './shapes/common';
 import type { Root } from './shapes/trace';
@@ -18,9 +19,11 @@ export function refsOf(nodes: VisibleNodes, ids: number[], limit?: number): Node
   return Array.from(distinct.subarray(0, limit), (place) => refOf(nodes, order.ids[place]));
 }
 
-/** The name of a process's workspace, or else its id or namespace. */
+/** The name of a process's workspace, or else its id or namespace. Empty where that would only repeat its system. */
 export function workspaceOf(nodes: VisibleNodes, process: number): string {
-  return nodes.ofWorkspace(process, 'label') ?? splitProcess(nodes.spelling(process)).workspace;
+  const name = nodes.spelling(process);
+  if (/^(?:process|dashboard):/.test(name) && systemOf(name)) return '';
+  return nodes.ofWorkspace(process, 'label') ?? splitProcess(name).workspace;
 }
 
 /** A dataset's catalog and schema or its system and folder; a process's workspace. */

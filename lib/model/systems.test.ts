@@ -7,6 +7,7 @@ test.each([
   ['process://datastage/DWH/Load', 'DataStage'],
   ['dashboard://powerbi/Revenue', 'Power BI'],
   ['s3://lake/raw', 'S3'],
+  ['https://example.org/t.csv', 'Web'],
   ['dbfs:/mnt/raw', 'DBFS'],
   ['constructor://host/t', 'Constructor'],
   ['main.sales.orders', undefined],

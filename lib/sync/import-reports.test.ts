@@ -1,5 +1,7 @@
 /** Power BI and Tableau, from files to answers. */
 import { expect, it } from 'vitest';
+import { impactTable } from '@/lib/server/impact-export';
+import type { Cells } from '@/lib/server/tabular';
 import { bim, catalogTable, fieldOf, reportFiles, type TableSketch } from '@/lib/sources/powerbi/fixtures';
 import { dataSource, sheet, table, workbook } from '@/lib/sources/tableau/fixtures';
 import { importDesk, lines } from '@/test/support/import-desk';
@@ -70,6 +72,10 @@ it('follows a column to measures, reports and sheets, and each new version of th
     ['Double', 3],
     ['Total', 2],
   ]);
+  const rows: Cells[] = [];
+  const head = await headwater.ask('impact', { node: ['c.s.orders.amount'], change: 'values' });
+  for await (const page of impactTable({ head, pages: [] }).pages) rows.push(...page);
+  expect(rows.find(({ dataset }) => dataset === 'dashboard://powerbi/Shop')?.metrics).toBe('Total, Double');
   expect((await hit('c.s.stock.units')).actors['dashboard://powerbi/Shop/Depot']).toBe('breaks');
 
   const { findings } = await headwater.ask('pii', {});
@@ -78,7 +84,8 @@ it('follows a column to measures, reports and sheets, and each new version of th
     'Mail inherited',
     'mail tagged',
   ]);
-  const { widgets } = await headwater.ask('process', { node: 'dashboard://powerbi/Shop' });
+  const { widgets, workspace } = await headwater.ask('process', { node: 'dashboard://powerbi/Shop' });
+  expect(workspace).toBeNull();
   expect(widgets[0].metrics[0]).toMatchObject({ column: 'Total', expression: 'SUM([Amount])' });
 
   desk.save({
