@@ -10,6 +10,8 @@ test.each([
   ["map('Authorization', 'Bearer hush')", "map('Authorization', 'Bearer ***')"],
   ["f(accountKey => 'hu\\'sh', n => 'x')", "f(accountKey => '***', n => 'x')"],
   ["aes_decrypt(unbase64(a), unbase64('hush'), 'GCM')", "aes_decrypt(unbase64(a), unbase64('***'), 'GCM')"],
+  ["pgp_sym_decrypt(a, 'hush') || DECRYPT(b, 'hush')", "pgp_sym_decrypt(a, '***') || DECRYPT(b, '***')"],
+  ["DecryptByPassPhrase(N'hush', a)", "DecryptByPassPhrase(N'***', a)"],
 ])('%s loses its secret', (text, rest) => {
   expect(withoutSecrets(text)).toBe(rest);
 });

@@ -28,9 +28,13 @@ const PLACES: [pattern: RegExp, replacement: string][] = [
     '$1***',
   ],
   [
-    new RegExp(String.raw`(aes_(?:en|de)crypt\s*\(${ARGUMENT},\s*(?:\w+\(\s*|x)?)${STRING}`, 'gis'),
+    new RegExp(
+      String.raw`((?:aes_|pgp_sym_|try_|\b)(?:en|de)crypt\s*\(${ARGUMENT},\s*(?:\w+\(\s*|x)?)${STRING}`,
+      'gis',
+    ),
     "$1'***'",
   ],
+  [new RegExp(String.raw`(cryptByPassPhrase\s*\(\s*N?)${STRING}`, 'gis'), "$1'***'"],
 ];
 
 const SECRET_SETTING = new RegExp(`${SECRET_NAME}$`, 'i');
