@@ -1,5 +1,5 @@
-import { setImmediate } from 'node:timers/promises';
 import { Problem } from '@/lib/model/errors';
+import { pause } from '@/lib/model/turns';
 
 const MAX_WORK = 5_000_000;
 
@@ -16,7 +16,7 @@ export class Allowance {
   /** Spends one step, and now and then lets others use the event loop. */
   async take(): Promise<void> {
     this.spend();
-    if (++this.taken % 4096 === 0) await setImmediate();
+    if (++this.taken % 4096 === 0) await pause();
   }
 }
 

@@ -74,11 +74,14 @@ export function tableName(
   return address && isDatasetName(name) ? name : undefined;
 }
 
+/** A closing mark is doubled inside its value. */
+const SETTING = /([^=;]*)(?:=\s*(\{[^}]*(?:\}\}[^}]*)*\}?|(?:"[^"]*"?)+|(?:'[^']*'?)+|[^;]*))?/g;
+
 /** Of an ODBC or OLE DB connection string, only what says where the data is. */
 export function connectionIn(text: string, provider = ''): Connection | undefined {
   const settings = new Map<string, string>();
-  for (const [, key, value = ''] of text.matchAll(/([^=;]*)(?:=\s*(\{[^}]*\}?|"[^"]*"?|[^;]*))?/g))
-    settings.set(key.trim().toLowerCase(), value.trim().replace(/^[{"]|[}"]$/g, ''));
+  for (const [, key, value = ''] of text.matchAll(SETTING))
+    settings.set(key.trim().toLowerCase(), value.trim().replace(/^[{"']|[}"']$/g, ''));
   const first = (...keys: string[]): string | undefined => keys.map((key) => settings.get(key)).find(Boolean);
   const driver = first('driver', 'provider') ?? provider;
   const system = DRIVERS.find(([pattern]) => pattern.test(driver))?.[1];

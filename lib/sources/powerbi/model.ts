@@ -1,5 +1,6 @@
 /** A semantic model in the shape of `model.bim`, which TMDL is read into too. */
 import { z } from 'zod';
+import { checkedAs } from '@/lib/model/json';
 import { MAX_NAME_LENGTH } from '@/lib/model/names';
 
 const name = z
@@ -92,15 +93,5 @@ export type ModelTable = z.infer<typeof table>;
 export type Partition = z.infer<typeof partition>;
 export type DataSource = z.infer<typeof dataSource>;
 
-export function checked<Shape extends z.ZodType>(
-  shape: Shape,
-  value: unknown,
-  noun: string,
-): z.output<Shape> {
-  const { data, error } = shape.safeParse(value);
-  if (!error) return data;
-  const [{ path, message }] = error.issues;
-  throw new Error(`it is no valid Power BI ${noun}: ${z.core.toDotPath(path) || 'JSON'}: ${message}.`);
-}
-
-export const databaseOf = (value: unknown): Database => checked(database, value, 'model');
+export const databaseOf = (value: unknown): Database =>
+  checkedAs(database, value, 'it is no valid Power BI model');

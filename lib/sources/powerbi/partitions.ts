@@ -6,7 +6,7 @@ import type { Context } from '@/lib/sources/source';
 import { queried, tableAt } from './m/connectors';
 import { Queries } from './m/evaluate';
 import {
-  appended,
+  merged,
   opaqueTable,
   scalar,
   tableOf,
@@ -66,9 +66,7 @@ export class Partitions {
     for (const { source } of partitions) values.push(await this.partition(name, source));
     if (values.length === 0) return scalar(unknown('it has no partition, so its source is unknown.'));
     const { context, allowance } = this;
-    return values.length === 1
-      ? values[0]
-      : appended(values.map(tableOf), { step: name, context, allowance });
+    return values.length === 1 ? values[0] : merged(values.map(tableOf), { step: name, context, allowance });
   }
 
   private async partition(name: string, source: Partition['source']): Promise<Value> {

@@ -1,10 +1,9 @@
 /** A report's visuals, from PBIR's many files or from the one `report.json` that came before it. */
 import { z } from 'zod';
-import { parseBoundedJson } from '@/lib/model/json';
+import { checkedAs, parseBoundedJson } from '@/lib/model/json';
 import type { View } from '@/lib/sources/bi/consumer';
 import type { Field } from '@/lib/sources/bi/facts';
 import { joined, passed, unknown, type Trail } from '@/lib/sources/bi/trail';
-import { checked } from './model';
 
 export type FieldFinder = (table: string, name: string) => Trail;
 
@@ -143,7 +142,7 @@ function viewsOf(pages: Page[], filters: unknown, find: FieldFinder): View[] {
 }
 
 function olderViews(report: unknown, find: FieldFinder): View[] {
-  const { filters, sections } = checked(olderReport, report, 'report');
+  const { filters, sections } = checkedAs(olderReport, report, 'it is no valid Power BI report');
   const pages = sections.map(({ displayName, filters, visualContainers }): Page => ({
     name: displayName,
     filters,

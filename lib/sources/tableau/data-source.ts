@@ -14,7 +14,7 @@ import {
 import { descendantsOf, type XmlElement } from '@/lib/sources/files/xml';
 import type { Context } from '@/lib/sources/source';
 import { anywhereIn, below, BRACKETED, namesIn, partsOf } from './document';
-import { formulaTrail } from './formula';
+import { formulaTrail, withoutCode } from './formula';
 import { Relations } from './relations';
 
 interface Entry {
@@ -138,16 +138,19 @@ export class DataSource {
 
   /** With the names that people see, where the file has Tableau's own. */
   private formulaOf(entry: Entry): string | undefined {
-    entry.formula ??= calculationOf(entry.element)
-      ?.attributes.formula?.replaceAll('\r\n', '\n')
-      .replace(new RegExp(BRACKETED, 'g'), (written) => {
-        const parts = partsOf(written);
-        const owner = parts.length === 1 ? this : this.others.get(parts[0]);
-        const caption = owner?.entries.get(parts.at(-1) ?? '')?.caption;
-        return caption === undefined
-          ? written
-          : `${owner === this ? '' : `[${owner?.caption}].`}[${caption}]`;
-      });
+    const { formula } = calculationOf(entry.element)?.attributes ?? {};
+    entry.formula ??=
+      formula &&
+      withoutCode(formula)
+        .replaceAll('\r\n', '\n')
+        .replace(new RegExp(BRACKETED, 'g'), (written) => {
+          const parts = partsOf(written);
+          const owner = parts.length === 1 ? this : this.others.get(parts[0]);
+          const caption = owner?.entries.get(parts.at(-1) ?? '')?.caption;
+          return caption === undefined
+            ? written
+            : `${owner === this ? '' : `[${owner?.caption}].`}[${caption}]`;
+        });
     return entry.formula;
   }
 

@@ -37,6 +37,13 @@ function tokensOf(formula: string): string[] {
   });
 }
 
+/** Code for a database or a service may hold a key in any of its texts. */
+export function withoutCode(formula: string): string {
+  if (!/\b(?:RAWSQL|SCRIPT_)/i.test(formula) || !/passw|pwd|secret|token|key|crypt/i.test(formula))
+    return formula;
+  return formula.replace(TOKEN, (token) => (/^["']/.test(token) ? '"***"' : token));
+}
+
 /** `find` gives undefined for a bare word that is no field. */
 export function formulaTrail(
   formula: string,

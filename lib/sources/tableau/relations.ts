@@ -11,6 +11,8 @@ type Settings = XmlElement['attributes'];
 export interface Relation {
   rows: Trail;
   column(name: string): Trail;
+  /** Case-folded, where they are known. */
+  names?(): Promise<string[] | undefined>;
 }
 
 const SYSTEMS = new Map([
@@ -74,7 +76,41 @@ async function customSql(
     isWhole ? lost(`the custom SQL ${attributes.name} gives no column ${name}.`, [rows]) : NOTHING;
   return {
     rows,
+    names: async () => (isWhole ? [...byKey.keys()] : undefined),
     column: (name) => byKey.get(foldCase(name)) ?? (rest ? ofColumn(rest.dataset, name) : other(name)),
+  };
+}
+
+/** A workbook lists the columns of a file, but not those of a database's table. */
+function tableOf(element: XmlElement, dataset: string, context: Context): Relation {
+  async function names(): Promise<string[] | undefined> {
+    const listed = below(element, 'columns', 'column').map(({ attributes }) => attributes);
+    const known = listed.length > 0 ? listed : Object.values(await context.schemasOf([dataset])).at(0);
+    return known?.map(({ name = '' }) => foldCase(name));
+  }
+  return { rows: ofRows(dataset), column: (column) => ofColumn(dataset, column), names };
+}
+
+/** A union fills in nulls where a table lacks a column, so it does not show which have it. */
+async function unionOf(name: string, parts: Relation[]): Promise<Relation['column']> {
+  const gap = `without their schemas, it is unknown which tables of the union ${name} have which column.`;
+  const known = new Map<Relation, Set<string>>();
+  for (const part of parts) {
+    const names = await part.names?.();
+    if (names) known.set(part, new Set(names));
+  }
+  return (own) => {
+    const having = parts.filter((part) => known.get(part)?.has(foldCase(own)) ?? !UNION_LABELS.has(own));
+    if (having.length === 0 && !UNION_LABELS.has(own))
+      return unknown(
+        `no table of the union ${name} has the column ${own}.`,
+        parts.map(({ rows }) => rows),
+      );
+    return joined(
+      having.map((part) =>
+        known.has(part) || having.length === 1 ? part.column(own) : lost(gap, [part.rows]),
+      ),
+    );
   };
 }
 
@@ -116,17 +152,13 @@ export class Relations {
     if (type === 'text') return customSql(element, settings, this.context);
     if (type === 'table') {
       const dataset = datasetOf(settings, partsOf(table), this.context);
-      if (dataset) return { rows: ofRows(dataset), column: (column) => ofColumn(dataset, column) };
+      if (dataset) return tableOf(element, dataset, this.context);
       return unfollowed(unknown(`its ${settings.class} connection does not say where the table ${name} is.`));
     }
     const parts: Relation[] = [];
     for (const inner of below(element, 'relation')) parts.push(await this.add(inner));
     const rows = joined(parts.map((part) => part.rows));
-    if (type === 'union') {
-      const column = (own: string): Trail =>
-        UNION_LABELS.has(own) ? NOTHING : joined(parts.map((part) => part.column(own)));
-      return { rows, column };
-    }
+    if (type === 'union') return { rows, column: await unionOf(name, parts) };
     if (type !== 'join' && type !== 'collection')
       return unfollowed(unknown(`${name} is a relation of the kind ${type}, which is not followed.`, [rows]));
     const keys = below(element, 'clause')

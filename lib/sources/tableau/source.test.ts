@@ -89,12 +89,23 @@ it.each<[string, string[], string?]>([
   expect(found.unread).toEqual(gap ? [`Data source Data: the field f ${gap}.`] : []);
 });
 
-it('follows a union, and knows a pivot only by table', async () => {
-  const union = `<relation name='u' type='union'>${table('a')}${table('b')}</relation>`;
-  expect((await read(dataSource(union, { x: 'u.x', Part: 'u.Table Name' }))).lines).toEqual([
-    'x copied c.s.a.x',
-    'x copied c.s.b.x',
-  ]);
+it('follows a union into the tables that are known to have a column', async () => {
+  const listed = table('a').replace('/>', `><columns><column name='X'/></columns></relation>`);
+  const union = `<relation name='u' type='union'>${listed}${table('b')}${customSql('q', 'select x from d')}</relation>`;
+  expect(await read(dataSource(union, { x: 'u.x', y: 'u.y', Part: 'u.Table Name' }))).toEqual({
+    lines: ['table c.s.b', 'x copied c.s.a.x', 'x copied c.s.d.x', 'y copied c.s.b.y'],
+    unread: [expect.stringContaining('which tables of the union u have which column')],
+  });
+});
+
+it('keeps no key from the code in a formula', async () => {
+  const script = calculation('f', `SCRIPT_STR("login(pwd='hunter2')", [a])`);
+  const facts = await readWith(tableau, { 'W.twb': workbook(dataSource(table('t'), { a: 't.a' }, script)) });
+  expect(JSON.stringify(facts)).toContain('SCRIPT_STR(');
+  expect(JSON.stringify(facts)).not.toContain('hunter2');
+});
+
+it('knows a pivot only by table', async () => {
   expect(
     await read(dataSource(`<relation name='p' type='pivot'>${table('a')}</relation>`, { x: 'p.x' })),
   ).toEqual({

@@ -52,6 +52,11 @@ it.each<[string, string[]]>([
     ['group Sales.Key', 'm aggregated Sales.Total'],
   ],
   ["LOOKUPVALUE('Bob''s'[Price], 'Bob''s'[Id], 1)", ["join Bob's.Id", "m copied Bob's.Price"]],
+  ['AVERAGEX(PREVIOUSMONTH(Sales[Key]), [Total])', ['filter Sales.Key', 'm aggregated Sales.Total']],
+  [
+    'MAXX(OFFSET(-1, SELECTCOLUMNS(Sales, "Qty", [Price]), ORDERBY(Sales[Key])), [Qty])',
+    ['m aggregated Sales.Price', 'sort Sales.Key'],
+  ],
   ['Tax.Add([Total])', ['m aggregated Sales.Price', 'm transformed Sales.Total']],
   ['YEAR(MAX(Sales[Key].[Date]))', ['m aggregated Sales.Key']],
 ])('%s', async (formula, lines) => {
@@ -83,6 +88,8 @@ it.each<[string, Record<string, string>, string[]]>([
 it.each([
   ['SUM([Price])', 'uses [Price], which is not in the model'],
   ["COUNTROWS('Gone')", 'uses the table Gone, which is not in the model'],
+  ["SUMX('Gone', 1)", 'uses the table Gone, which is not in the model'],
+  ['SUMX(Sales; [Qty])', 'cannot be read: it has “;” where a model’s file has a comma'],
   ['SUM(Sales[Qty]', 'cannot be read: “)” is missing'],
   ['[Total] +', 'cannot be read: an operator lacks its operand'],
   ['ABS('.repeat(5000), 'cannot be read: it nests over 200 deep'],

@@ -31,7 +31,8 @@ export function scalarOf({ trail, columns = [] }: Value): Trail {
 }
 
 const columnsOf = (value: Value): Column[] => value.columns ?? [{ name: 'Value', trail: value.trail }];
-const rowsOf = (value: Value): Trail => (value.columns ? value.trail : NOTHING);
+/** Where its columns are not known, all that went into it decides its rows. */
+const rowsOf = ({ trail, columns }: Value): Trail => (columns ? trail : passed('filter', [trail]));
 
 function all(passage: Passage, { value }: Call, args: Formula[], row?: Column[]): Trail {
   return passed(
@@ -138,6 +139,14 @@ export function stacked(tables: Value[]): Value {
   return { trail: joined(tables.map(rowsOf)), columns };
 }
 
+/** Some rows of the first table among its arguments. */
+const windowed: Rule = ({ args, value }) => {
+  const given = args.map((arg) => ({ arg, ...value(arg) }));
+  const table = given.find(({ arg, columns }) => columns && arg.is !== 'field');
+  const trail = joined(given.map((each) => (each === table ? each.trail : passed('sort', [scalarOf(each)]))));
+  return { trail, columns: table?.columns };
+};
+
 const series =
   (name: string): Rule =>
   (call) => ({ trail: NOTHING, columns: [{ name, trail: anyFunction(call).trail }] });
@@ -175,6 +184,7 @@ const RULES: [names: string, rule: Rule][] = [
     'DATEADD DATESBETWEEN DATESINPERIOD DATESYTD DATESQTD DATESMTD SAMEPERIODLASTYEAR PARALLELPERIOD',
     narrowed('filter'),
   ],
+  ['INDEX OFFSET WINDOW', windowed],
   ['TREATAS', narrowed('join')],
   ['FILTER', narrowed('filter', true)],
   [

@@ -107,6 +107,7 @@ class Parser {
       const operands = this.listed(')', depth);
       return operands.length === 1 ? operands[0] : { is: 'tuple', operands };
     }
+    if (token === ';') throw new Unreadable('it has “;” where a model’s file has a comma');
     if (token === '{') return { is: 'rows', operands: this.listed('}', depth) };
     if (token[0] === '"') return { is: 'constant', text: unquoted(token) };
     if (/^\d/.test(token)) return { is: 'constant' };

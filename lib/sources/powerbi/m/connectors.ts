@@ -11,6 +11,7 @@ import { unknown } from '@/lib/sources/bi/trail';
 import type { Context } from '@/lib/sources/source';
 import {
   BLANK,
+  constant,
   fieldOf,
   isAbsent,
   listing,
@@ -93,7 +94,9 @@ const databricksQuery: Builtin = ([, , third, fourth], site) =>
 
 function driven(settings?: Value): Connection | undefined {
   const pairs = settings?.is === 'record' ? [...settings.fields] : undefined;
-  const text = pairs?.map(([key, value]) => `${key}={${textOf(value) ?? ''}}`).join(';') ?? textOf(settings);
+  const text =
+    pairs?.map(([key, value]) => `${key}={${textOf(value)?.replaceAll('}', '}}') ?? ''}}`).join(';') ??
+    textOf(settings);
   return text === undefined ? undefined : connectionIn(text);
 }
 
@@ -114,6 +117,12 @@ const located =
 
 const file = located((location) => ({ is: 'file', location }));
 const folder = located(listing);
+
+/** A URL may be given without its scheme. */
+const web: Builtin = ([address, options], site) => {
+  const isBare = /^[\w-]+\.[\w.-]+(?:[:/?]|$)/.test(textOf(address) ?? '');
+  return file([isBare ? constant(`http://${textOf(address)}`) : address, options], site);
+};
 
 const blobs: Builtin = ([account]) => {
   const name = textOf(account);
@@ -155,7 +164,7 @@ export const CONNECTORS = new Map<string, Builtin>([
     ([at, sql], site) => native(at?.is === 'place' ? at.connection : undefined, sql, site),
   ],
   ['File.Contents', file],
-  ['Web.Contents', file],
+  ['Web.Contents', web],
   ['AzureStorage.BlobContents', file],
   ['AzureStorage.DataLakeContents', file],
   ['Folder.Files', folder],

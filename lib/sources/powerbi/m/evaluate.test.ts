@@ -81,6 +81,19 @@ describe('sources', () => {
       'Csv.Document(Web.Contents("https://u:p@example.org/a?sig=1", [RelativePath="t.csv"]))',
       'https://example.org/a/t.csv',
     ],
+    ['Csv.Document(Web.Contents("example.org/t.csv?key=1"))', 'http://example.org/t.csv'],
+    [
+      'let ApiKey = "1" in Csv.Document(Web.Contents("https://h/" & ApiKey & "/t.csv"))',
+      'https://h/***/t.csv',
+    ],
+    [
+      `Odbc.Query("Driver={SQL Server};Server=h;Database=d;PWD={a}};Server=b};Secret='c;Database=e'", "select x from t")`,
+      'mssql://h:1433/d.dbo.t',
+    ],
+    [
+      'Odbc.Query([Driver="SQL Server", Server="h", Database="d", PWD="a};Server=b"], "select x from t")',
+      'mssql://h:1433/d.dbo.t',
+    ],
     [
       'DeltaLake.Table(AzureStorage.DataLake("https://acct.dfs.core.windows.net/lake/t"))',
       'abfss://lake@acct.dfs.core.windows.net/t',
@@ -127,8 +140,13 @@ describe('steps', () => {
       ['join c.s.a.k', 'join c.s.b.id', 'x copied c.s.a.x', 'y copied c.s.b.y'],
     ],
     [
-      'Table.Combine({Table.RemoveColumns(A, "y"), Table.RenameColumns(B, {"z", "x"})})',
-      ['x copied c.s.a.x', 'x copied c.s.b.z', 'y copied c.s.b.y'],
+      'Table.Combine({Table.RemoveColumns(Table.RenameColumns(A, {"v", "x"}), "y"), Table.RenameColumns(B, {"z", "x"})})',
+      ['x copied c.s.a.v', 'x copied c.s.b.z', 'y copied c.s.b.y'],
+    ],
+    ['Listed & A & A', ['table c.s.listed', 'x copied c.s.a.x', 'y copied c.s.a.y']],
+    [
+      'if Number.Random() > 0.5 then A else B',
+      ['x copied c.s.a.x', 'x copied c.s.b.x', 'y copied c.s.a.y', 'y copied c.s.b.y'],
     ],
     [
       'Table.Group(A, {"k"}, {{"x", each List.Sum([v]), type nullable number}, {"y", each List.NonNullCount([w])}})',
@@ -145,6 +163,26 @@ describe('steps', () => {
     [
       'Table.Pivot(A, {"x"}, "k", "v", List.Sum)',
       ['condition c.s.a.k', 'x aggregated c.s.a.v', 'y copied c.s.a.y'],
+    ],
+    [
+      'Table.AddColumn(A[[k], [y]], "x", (row) => B{[id = row[k]]}[v])',
+      ['join c.s.a.k', 'join c.s.b.id', 'x copied c.s.b.v', 'y copied c.s.a.y'],
+    ],
+    [
+      'Table.AddColumn(A[[y]], "x", each Record.Field(Table.Max(B, "d"), "v"))',
+      ['sort c.s.b.d', 'x copied c.s.b.v', 'y copied c.s.a.y'],
+    ],
+    [
+      'Table.AddColumn(A[[y]], "x", each List.Sum(Table.Column(Table.SelectRows(B, each [f]), "v")))',
+      ['filter c.s.b.f', 'x aggregated c.s.b.v', 'y copied c.s.a.y'],
+    ],
+    [
+      'Table.RenameColumns(Table.Distinct(Listed), {{"id", "x"}, {"Jan", "y"}})',
+      [
+        ...['Feb', 'Jan', 'id'].map((name) => `group c.s.listed.${name}`),
+        'x copied c.s.listed.id',
+        'y copied c.s.listed.Jan',
+      ],
     ],
     ['let Unused = Table.Transpose(B), A = Table.Buffer(A) in A', ['x copied c.s.a.x', 'y copied c.s.a.y']],
     ['Table.FromRows({{1, 2}}, type table [x = (type text meta [a = "]"]), y = number])', []],
@@ -198,6 +236,12 @@ describe('what is not followed', () => {
       'which side',
     ],
     ['Table.UnpivotOtherColumns(A, {"id"}, "y", "x")', ['table c.s.a'], 'which columns step T unpivots'],
+    ['Table.RemoveColumns(A & B, "z")', ['table c.s.a', 'table c.s.b'], 'which tables of step T have'],
+    [
+      'Table.Combine({A, Table.RenameColumns(B, {"z", "x"})})',
+      ['table c.s.a', 'x copied c.s.b.z'],
+      'which tables of step T have',
+    ],
     ['Table.PromoteHeaders(A)', ['table c.s.a'], 'Table.PromoteHeaders in step T is not followed'],
     ['Table.RemoveColumns(A, "x")', ['table c.s.a'], 'gives no column x'],
     ['Salesforce.Data(){[Name="Account"]}[Data]', [], 'Salesforce.Data in step T is not followed'],
@@ -227,7 +271,7 @@ it('keeps no password or key', async () => {
   const { facts } = await read(
     `let S = Odbc.Query("dsn=D;pwd=hunter2", "select x from t"),
        R = Table.AddColumn(S, "y", each Web.Contents("https://a:hunter2@example.org?key=hunter2" & [x], [Headers=[Authorization="hunter2"]]))
-     in Table.AddColumn(R, "z", each Text.From(Web.Contents("https://example.org/?code=hunter2")) & [x])`,
+     in Table.AddColumn(R, "z", each "https://example.org/?code=hunter2&id=" & [x])`,
     'x',
     'y',
     'z',

@@ -2,6 +2,7 @@
 import { Unreadable, type Allowance } from '@/lib/sources/bi/allowance';
 import { joined, passed, unknown } from '@/lib/sources/bi/trail';
 import type { Context } from '@/lib/sources/source';
+import { namesSecret } from '@/lib/sources/sql/secrets';
 import { navigated } from './connectors';
 import { libraryFunction, limited } from './library';
 import { parseM, type Binding, type Expression } from './parse';
@@ -12,6 +13,8 @@ import {
   cellOf,
   constant,
   constantOf,
+  fieldIn,
+  merged,
   scalar,
   tableOf,
   textOf,
@@ -38,7 +41,10 @@ function once(name: string, work: Lazy): Lazy {
   return async () => {
     if (isBegun) return value ?? scalar(unknown(`${name} is defined by itself.`));
     isBegun = true;
-    return (value = await work());
+    value = await work();
+    // Its text could reach the name of a dataset, as part of a URL.
+    if (namesSecret(name) && textOf(value) !== undefined) value = constant('***');
+    return value;
   };
 }
 
@@ -50,7 +56,7 @@ function lookedUp(name: string, isInclusive: boolean, scope: Scope): Lazy | unde
 
 /** Either of two values, or what is worked out from several. */
 async function either(values: Value[], site: Site): Promise<Value> {
-  if (values.some(({ is }) => is === 'table')) return appended(values.map(tableOf), site);
+  if (values.some(({ is }) => is === 'table')) return merged(values.map(tableOf), site);
   return scalar(
     passed(
       'transformed',
@@ -76,20 +82,14 @@ async function operated(operator: string, operands: Value[], site: Site): Promis
     site.allowance.spend(left.fields.size + right.fields.size);
     return { is: 'record', fields: new Map([...left.fields, ...right.fields]) };
   }
+  if (operator === '&' && operands.some(({ is }) => is === 'table'))
+    return appended(operands.map(tableOf), site);
   const value = await either(operands, site);
   if (operator !== '&' || value.is !== 'scalar') return value;
   const sketchOf = (each: Value): string =>
     textOf(each) ?? (each.is === 'scalar' ? each.sketch : undefined) ?? SOME_VALUE;
   const sketch = limited(sketchOf(left) + sketchOf(right));
   return typeof first === 'string' && typeof second === 'string' ? constant(sketch) : { ...value, sketch };
-}
-
-function fieldIn(value: Value, name: string): Value {
-  if (value.is === 'row') return cellOf(value.table, name);
-  if (value.is === 'record') return value.fields.get(name) ?? scalar(trailOf(value));
-  if (value.is !== 'table') return scalar(passed('transformed', [trailOf(value)]));
-  const cell = cellOf(value, name);
-  return cell.is === 'scalar' ? scalar(joined([cell.trail, value.rows])) : cell;
 }
 
 function itemIn(value: Value, key: Value, { context }: Site): Value {

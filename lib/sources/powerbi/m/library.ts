@@ -4,10 +4,9 @@ import { CONNECTORS } from './connectors';
 import { TABLE_FUNCTIONS } from './tables';
 import {
   BLANK,
-  cellOf,
   constant,
   constantOf,
-  fieldOf,
+  fieldIn,
   namesOf,
   opaqueTable,
   scalar,
@@ -67,8 +66,7 @@ const HELPERS = new Map<string, Builtin>([
     'Record.Field',
     ([record, field]) => {
       const name = textOf(field);
-      if (name === undefined) return undefined;
-      return record?.is === 'row' ? cellOf(record.table, name) : fieldOf(record, name);
+      return record && name !== undefined ? fieldIn(record, name) : undefined;
     },
   ],
   ['List.Buffer', ([list]) => list],

@@ -18,6 +18,7 @@ import {
   constant,
   constantOf,
   decidedBy,
+  fieldIn,
   isAbsent,
   namesOf,
   opaqueTable,
@@ -45,7 +46,8 @@ const DROPS_BLANK_ROWS =
 
 const trailsOf = (table: Table, names: string[]): Trail[] =>
   names.map((name) => trailOf(cellOf(table, name)));
-const rowOf = (table: Table): Value => ({ is: 'row', table });
+const oneRow = (table: Table): Value => ({ is: 'row', table });
+const rowOf = (table: Table): Value => ({ is: 'row', table, isCurrent: true });
 const isListed = ({ rest, otherwise }: Table): boolean => rest.length === 0 && !otherwise;
 
 /** The step fails without these columns, whether or not anything uses them later. */
@@ -59,10 +61,7 @@ function changed(table: Table, removed: string[], added: Cell[]): Table {
   const columns = new Map(table.columns);
   for (const name of removed) columns.delete(spellingIn(table, name));
   for (const [name, value] of added) columns.set(name, value);
-  const rest = table.rest.map(({ dataset, except }) => ({
-    dataset,
-    except: new Set([...except, ...removed]),
-  }));
+  const rest = table.rest.map((each) => ({ ...each, except: new Set([...each.except, ...removed]) }));
   return { ...needing(table, removed), columns, rest };
 }
 
@@ -125,7 +124,7 @@ const picksRows =
 
 const topRow: Step = async (table, args, site) => {
   const sorted = await picksRows('sort')(table, args, site);
-  return sorted && rowOf(tableOf(sorted));
+  return sorted && oneRow(tableOf(sorted));
 };
 
 const keepsColumns: Step = (table) => table;
@@ -269,8 +268,8 @@ const STEPS: Record<string, Step> = {
   MinN: picksRows('sort'),
   Max: topRow,
   Min: topRow,
-  First: rowOf,
-  Last: rowOf,
+  First: oneRow,
+  Last: oneRow,
   RowCount: (table) => scalar(table.rows),
   IsEmpty: (table) => scalar(table.rows),
   RenameColumns: renamed,
@@ -282,7 +281,7 @@ const STEPS: Record<string, Step> = {
   FillUp: filled('Table.FillUp'),
   ReplaceErrorValues: retyped,
   TransformColumns: (table, args, site) => (isAbsent(args[1]) ? transformed(table, args, site) : undefined),
-  Column: (table, [name]) => namesOf(name)?.map((each) => cellOf(table, each))[0],
+  Column: (table, [name]) => namesOf(name)?.map((each) => fieldIn(table, each))[0],
   ColumnNames: (table) =>
     isListed(table) ? { is: 'list', items: [...table.columns.keys()].map(constant) } : BLANK,
   ReorderColumns: (table, [columns]) => needing(table, namesOf(columns) ?? []),
@@ -299,7 +298,8 @@ const STEPS: Record<string, Step> = {
 
   async Distinct(table, args, site) {
     if (!isAbsent(args[0])) return picksRows('group')(table, args, site);
-    return decidedBy(table, 'group', trailsOf(table, [...table.columns.keys()]));
+    const { columns } = await spelledOut(table, site);
+    return decidedBy(table, 'group', trailsOf(table, [...columns.keys()]));
   },
 
   SelectColumns(table, [columns]) {

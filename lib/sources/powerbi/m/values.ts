@@ -10,8 +10,8 @@ export interface Table {
   is: 'table';
   /** A cell may hold a table, as after a merge. */
   columns: Map<string, Value>;
-  /** Datasets whose other columns pass by name. */
-  rest: { dataset: string; except: ReadonlySet<string> }[];
+  /** Datasets whose other columns pass by name. With a `doubt`, one may lack a column that the table has. */
+  rest: { dataset: string; except: ReadonlySet<string>; doubt?: string }[];
   /** What any other name stands for, where the names cannot be known. */
   otherwise?: Value;
   rows: Trail;
@@ -36,7 +36,8 @@ export type Value =
   | { is: 'scalar'; trail: Trail; constant?: Constant; sketch?: string }
   | { is: 'list'; items: Value[]; text?: string }
   | { is: 'record'; fields: Map<string, Value> }
-  | { is: 'row'; table: Table }
+  /** `isCurrent`: a step goes through every row, so nothing picked this one. */
+  | { is: 'row'; table: Table; isCurrent?: boolean }
   | { is: 'function'; text: string; call(args: Value[], site: Site): Promise<Value> }
   | { is: 'file' | 'workbook'; location: string };
 
@@ -103,15 +104,31 @@ export function spellingIn({ columns, rest, isOfSql }: Table, name: string): str
   return known.get(foldCase(name)) ?? name;
 }
 
-export function cellIfAny(table: Table, name: string): Value | undefined {
+/** `isElsewhere`: something other than its `rest` may be what gives the column. */
+function cellIfAny(table: Table, name: string, isElsewhere = !!table.otherwise): Value | undefined {
   const listed = table.columns.get(spellingIn(table, name));
   const open = table.rest.filter(({ except }) => !except.has(name));
   if (listed || open.length === 0) return listed ?? table.otherwise;
-  return scalar(joined(open.map(({ dataset }) => ofColumn(dataset, name))));
+  const isSole = !isElsewhere && open.every(({ dataset }) => dataset === open[0].dataset);
+  const trailIn = ({ dataset, doubt }: Table['rest'][number]): Trail =>
+    doubt === undefined || isSole ? ofColumn(dataset, name) : unknown(doubt, [ofRows(dataset)]);
+  return scalar(joined(open.map(trailIn)));
 }
 
 export function cellOf(table: Table, name: string): Value {
   return cellIfAny(table, name) ?? scalar(lost(`the query gives no column ${name}.`, [table.rows]));
+}
+
+/** A column that is taken out of its table, with what decided its rows. */
+function columnOf(table: Table, name: string): Value {
+  const cell = cellOf(table, name);
+  return cell.is === 'scalar' ? scalar(joined([cell.trail, table.rows])) : cell;
+}
+
+export function fieldIn(value: Value, name: string): Value {
+  if (value.is === 'row') return (value.isCurrent ? cellOf : columnOf)(value.table, name);
+  if (value.is === 'record') return value.fields.get(name) ?? scalar(trailOf(value));
+  return value.is === 'table' ? columnOf(value, name) : scalar(passed('transformed', [trailOf(value)]));
 }
 
 /** Values share their parts, so each is worked out once. */
@@ -170,25 +187,35 @@ export async function spelledOut(table: Table, { context }: Site): Promise<Table
   return { ...table, columns, rest: [] };
 }
 
-/** The rows of several tables, matched by the names of their columns. */
-export async function appended(parts: Table[], site: Site): Promise<Table> {
+/** The rows of several tables, matched by the names of their columns. Each has all that are used, as partitions do. */
+export async function merged(parts: Table[], site: Site): Promise<Table> {
   const tables: Table[] = [];
   for (const part of parts) tables.push(await spelledOut(part, site));
   const names = new Set(tables.flatMap(({ columns }) => [...columns.keys()]));
   const rest = [...new Set(tables.flatMap((table) => table.rest))];
   site.allowance.spend((names.size + 1) * (tables.length + rest.length));
-  const merged = (cells: Value[]): Value =>
+  const anyOf = (cells: Value[]): Value =>
     cells.length === 1 ? cells[0] : scalar(joined(cells.map((cell) => trailOf(cell))));
   const others = tables.flatMap(({ otherwise }) => otherwise ?? []);
   return {
     is: 'table',
     columns: new Map(
-      Array.from(names, (name) => [name, merged(tables.flatMap((each) => cellIfAny(each, name) ?? []))]),
+      Array.from(names, (name) => [name, anyOf(tables.flatMap((each) => cellIfAny(each, name, true) ?? []))]),
     ),
     rest,
-    otherwise: others.length > 0 ? merged(others) : undefined,
+    otherwise: others.length > 0 ? anyOf(others) : undefined,
     rows: joined(tables.map(({ rows }) => rows)),
   };
+}
+
+/** An append fills in nulls where a table lacks a column, so it does not show which have it. */
+export function appended(parts: Table[], site: Site): Promise<Table> {
+  const doubt = `without their schemas, it is unknown which tables of step ${site.step} have which column.`;
+  const doubted = (part: Table): Table => ({
+    ...part,
+    rest: part.rest.map((each) => ({ ...each, doubt })),
+  });
+  return merged(parts.length > 1 ? parts.map(doubted) : parts, site);
 }
 
 /** The table with some of what decides its rows added. */
