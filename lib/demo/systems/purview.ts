@@ -15,7 +15,7 @@ export const PURVIEW_ENTITIES = {
 };
 
 export const ALIAS_RULE = {
-  alias: 'oracle://erp.example.com:1521/CHANNEL.*',
+  alias: 'oracle://erp.example.com/CHANNEL.*',
   dataset: 'oracle://ERP/CHANNEL.*',
   reason: 'Purview knows the ERP by its host, and DataStage by its TNS name.',
 };
