@@ -15,25 +15,29 @@ import type { Service } from './service';
 /** Each may take as much memory as a batch. */
 const trials = new PQueue({ concurrency: 1 });
 
+/** The store is made when `work` first asks for it, so that a file that is refused costs none. */
 async function withTrialStore<Result>(
   { store }: Service,
   signal: AbortSignal | undefined,
-  work: (trial: Store) => Promise<Result>,
+  work: (trial: () => Promise<Store>) => Promise<Result>,
 ): Promise<Result> {
-  const { openDuckDb } = await import('@/lib/store/duckdb/engine');
-  const homeMetastore = store.homeOf(await store.head()) ?? undefined;
   const ended = AbortSignal.any([signal ?? [], store.engine.interrupted ?? []].flat());
   ended.throwIfAborted();
   const folder = await mkdtemp(path.join(tmpdir(), 'headwater-preview-'));
+  let trial: Store | undefined;
+  async function open(): Promise<Store> {
+    ended.throwIfAborted();
+    const { openDuckDb } = await import('@/lib/store/duckdb/engine');
+    const homeMetastore = store.homeOf(await store.head()) ?? undefined;
+    return Store.open(await openDuckDb(path.join(folder, 'trial.duckdb')), { homeMetastore });
+  }
+  const interrupt = (): void => trial?.engine.interrupt?.();
+  ended.addEventListener('abort', interrupt);
   try {
-    const trial = await Store.open(await openDuckDb(path.join(folder, 'trial.duckdb')), { homeMetastore });
-    const interrupt = (): void => trial.engine.interrupt?.();
-    ended.addEventListener('abort', interrupt);
-    return await work(trial).finally(() => {
-      ended.removeEventListener('abort', interrupt);
-      return trial.close();
-    });
+    return await work(async () => (trial ??= await open()));
   } finally {
+    ended.removeEventListener('abort', interrupt);
+    await trial?.close();
     await rm(folder, { recursive: true, force: true, maxRetries: 5 });
   }
 }
@@ -46,9 +50,9 @@ export function previewImport(
   options: ImportOptions,
   signal?: AbortSignal,
 ): Promise<ImportPreview> {
-  async function compare(into: Store): Promise<ImportPreview> {
+  async function compare(into: () => Promise<Store>): Promise<ImportPreview> {
     const report = await importPaths(service.store, paths, { ...options, into });
-    const tried = new Gate(await Lineage.follow(into, { index: false })).open(storeOwner());
+    const tried = new Gate(await Lineage.follow(await into(), { index: false })).open(storeOwner());
     const { lineage, gate } = await service.graph();
     const now = Date.now();
     return previewOf(report, {

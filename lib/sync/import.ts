@@ -46,8 +46,8 @@ export interface ImportOptions {
   by?: string;
   /** For files from a browser, which have no real path: whose they are. */
   sender?: string;
-  /** For a preview: the files are read against the store as ever, but stored here. */
-  into?: Store;
+  /** For a preview: the files are read against the store as ever, but stored in what this opens. */
+  into?: () => Promise<Store>;
 }
 
 const exportsOf = (read: ReadFile[]): ExportFile[] =>
@@ -165,7 +165,7 @@ export async function importPaths(
       report,
     );
     progress?.(into ? 'Trying them in a temporary store' : 'Storing');
-    const target = into ?? store;
+    const target = (await into?.()) ?? store;
     const stored = await storeFiles(
       target,
       { reader, spool, files: read, events, sql, dashboards, sources },
