@@ -12,8 +12,10 @@ export interface Grant {
   sees: readonly string[];
 }
 
+type Join = Pick<Choice, 'kind' | 'name' | 'sameAs' | 'metastore'>;
+
 /** For each part of a granted prefix that a rule can match, now or later, where the rule leads it. */
-function ledTo(granted: string, rule: Choice): string[] {
+function ledTo(granted: string, rule: Join): string[] {
   const [prefix, target] = [rule.name, rule.sameAs].map((side) => stitchKey('rule', side));
   const isWhole = isPath(prefix) || prefix.includes('://');
   return ['.', '/']
@@ -25,7 +27,7 @@ function ledTo(granted: string, rule: Choice): string[] {
 }
 
 /** What Unity Catalog shows each holder is not known here, so only their prefixes count. */
-export function losersOf(grants: Grant[], stitch: Choice, home: string): string[] {
+export function losersOf(grants: Grant[], stitch: Join, home: string): string[] {
   function loses(grant: Grant): boolean {
     const sight = new Sight(grant.sees);
     const wanted =

@@ -1,4 +1,4 @@
-import type { Gate } from '@/lib/access/gate';
+import { type Grant, losersOf } from '@/lib/access/losses';
 import type { Sight } from '@/lib/access/sight';
 import type { Viewer } from '@/lib/access/viewer';
 import type { VisibleNodes } from '@/lib/access/visible-nodes';
@@ -21,6 +21,8 @@ import { systemOf } from '@/lib/model/systems';
 import { HOUR, OPEN_END } from '@/lib/model/time';
 import { declarationName } from '@/lib/sources/declared/edges';
 import type { Offered } from '@/lib/sync/import-file';
+import { allGrants } from './grants';
+import type { Service } from './service';
 
 const refusal = (cause: string): Problem => new Problem('forbidden', cause);
 
@@ -91,12 +93,17 @@ export class StewardLimits {
     private readonly sight: Sight,
     private readonly lineage: Lineage,
     private readonly visible: VisibleNodes,
+    private readonly grants: Grant[],
   ) {}
 
   /** An admin has none. */
-  static of(viewer: Viewer, lineage: Lineage, gate: Gate): StewardLimits | undefined {
+  static async of(viewer: Viewer, service: Service): Promise<StewardLimits | undefined> {
     if (may(viewer, 'administer')) return undefined;
-    return new StewardLimits(viewer.sight, lineage, gate.open(viewer).nodes);
+    const [{ lineage, gate }, grants] = await Promise.all([
+      service.graph(),
+      allGrants(service.settings, service.records.tokens),
+    ]);
+    return new StewardLimits(viewer.sight, lineage, gate.open(viewer).nodes, grants);
   }
 
   private get home(): string {
@@ -143,6 +150,25 @@ export class StewardLimits {
     if (outside !== undefined) throw refusal(`${outside} is outside what you may see.`);
   }
 
+  /** As for a merge. Both names are known to be the steward's to see. */
+  private requireNoLoss({ name, sameAs, column }: Alias): void {
+    if (column !== null) return;
+    const { nodes } = this.lineage;
+    const target = splitMetastore(sameAs);
+    const [from, to] = [this.stored(name), this.stored(target.name, target.metastore)].map(([id]) =>
+      id === undefined ? undefined : nodes.canonical[id],
+    );
+    if (to !== undefined && to === from) return;
+    const joined =
+      to === undefined
+        ? { sameAs: target.name, metastore: target.metastore ?? '' }
+        : { sameAs: nodes.key(to), metastore: nodes.metastore(to) };
+    if (losersOf(this.grants, { kind: 'merge', name, ...joined }, this.home).length > 0)
+      throw refusal(
+        `some who are granted ${name} would lose it, since they are not granted ${sameAs}. This alias takes an admin.`,
+      );
+  }
+
   /** To end an earlier version, a source takes names from the store, and those must not be told. */
   private requireReading(facts: Partial<Facts>): void {
     requireDefinitions(facts);
@@ -155,6 +181,7 @@ export class StewardLimits {
       throw refusal(
         'it describes, or would replace, a job, report or dataset that is outside what you may see.',
       );
+    for (const alias of facts.aliases ?? []) this.requireNoLoss(alias);
   }
 
   private requireReplaceable(name: string): void {
@@ -187,8 +214,7 @@ export class StewardLimits {
       case 'declared_aliases':
         // It would go on joining names that the steward does not see.
         if (file.rules.length > 0) throw refusal(`it takes an admin to add the rule ${file.rules[0].name}.`);
-        requireHarmless(file.records);
-        return this.requireNames(namesIn({ aliases: file.records }).aliases);
+        return this.requireReading({ aliases: file.records });
       case 'declared_edges':
         this.requireNames(endsOf(file.records));
         return this.requireReplaceable(declarationName(file.input.identity));

@@ -126,6 +126,7 @@ async function apply(service: Service, viewer: Viewer, change: Change): Promise<
   }
   // An unknown name is refused without waiting for the store's writer.
   await present();
+  const limits = await StewardLimits.of(viewer, service);
   // Judged as the only writer, so that of two changes to one revision the second is refused.
   const write = (): Promise<DeclarationChanged> =>
     service.store.write(async (transaction) => {
@@ -140,8 +141,7 @@ async function apply(service: Service, viewer: Viewer, change: Change): Promise<
       if (earlier && !step.claim && earlier.links.length === 0)
         throw new Problem('bad_input', 'It is withdrawn already.');
       const flows = step.claim ? flowsOf(step.claim) : [];
-      if (step.claim)
-        StewardLimits.of(viewer, lineage, gate)?.requireNames([step.claim.source, step.claim.target]);
+      if (step.claim) limits?.requireNames([step.claim.source, step.claim.target]);
 
       const name = earlier ? question.lineage.nodes.name(earlier.node) : change.name;
       const entry = { ...step, revision: change.revision + 1, by: viewer.name };

@@ -108,8 +108,7 @@ export class Desk implements Backend {
     await this.require('declare', 'import');
     // A date could rewrite the past, or outrank all that an admin declares before it.
     if (options.asOf !== undefined) await this.require('administer', 'import --as-of');
-    const graph = may(viewer, 'administer') ? undefined : await service.graph();
-    const admit = graph && StewardLimits.of(viewer, graph.lineage, graph.gate)?.admit;
+    const admit = (await StewardLimits.of(viewer, service))?.admit;
     const admitRules: ImportOptions['admitRules'] = (rules) =>
       service.records.stitching.admitRules(viewer, rules);
     return { ...options, admit, admitRules, by: viewer.name };
