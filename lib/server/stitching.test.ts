@@ -1,13 +1,14 @@
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
-import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { Sight } from '@/lib/access/sight';
 import { unrestricted } from '@/lib/access/viewer';
 import { fold } from '@/lib/sync/fold';
-import { declare, declareRule, type Fact, writeExport } from '@/test/support/export-files';
+import { declare, declareAlias, declareRule, type Fact, writeExport } from '@/test/support/export-files';
 import { march, showEdge, showNodes } from '@/test/support/notation';
 import { batchOf, columns, HOME_METASTORE, run, write } from '@/test/support/system-rows';
+import { backUp, restore } from './backup';
 import { Desk } from './desk';
 import { Service } from './service';
 import { readSettings } from './settings';
@@ -123,17 +124,17 @@ describe('loose ends', () => {
   const listed = async (input: object) =>
     (await admin.ask('loose-ends', input)).ends.map(({ kind, name, weight }) => `${weight} ${kind} ${name}`);
 
-  test('are ranked by what hangs on them, and true sources stand apart', async () => {
+  test('are ranked by a match and by what hangs on them, and true sources stand apart', async () => {
     expect(await listed({})).toEqual([
+      `1 unfed ${CUSTOMERS}`,
+      `1 parameter ${TEMPLATE}`,
+      '1 unread s3://lake/crm/customers',
       '2 cut_off db2://island',
       '2 cut_off odbc://DWH',
       '2 cut_off oracle://TEST',
       '2 cut_off powerbi://Sales',
-      '2 unfed s3://lake/drop/rates.csv',
-      '1 unread s3://lake/crm/customers',
-      `1 unfed ${CUSTOMERS}`,
-      `1 parameter ${TEMPLATE}`,
       '1 unread db2://island/A.B',
+      '2 unfed s3://lake/drop/rates.csv',
     ]);
     expect(await listed({ kind: 'expected', system: 'oracle' })).toEqual([
       '2 expected oracle://ORCL/SALES.ORDERS',
@@ -248,6 +249,11 @@ describe('a merge', () => {
       message,
     );
   });
+
+  test('is no easier as an alias in a file', () =>
+    expect(
+      importing(stewardOf('farm', 'mssql://hr'), declareAlias('mssql://hr/db.dbo.staff', 'crm.customers')),
+    ).rejects.toThrow('This alias takes an admin'));
 });
 
 describe('a rule', () => {
@@ -322,4 +328,27 @@ describe('a rule', () => {
     [declareRule('process://datastage/*', 'farm.x.*'), 'names no datasets'],
     [declareRule('A.B.*', 'farm.x.*', { a: 'b.c' }), 'does not rename one column'],
   ])('in a file is refused: %#', (rows, message) => expect(importing(admin, rows)).rejects.toThrow(message));
+});
+
+test('a backup keeps rules, merges and declarations, with their authors and effects', async () => {
+  await admin.operate('merge', { name: 'db2://island/A.B', dataset: 'farm.hr.people', reason });
+  await admin.operate('declare', { source: 'db2://island/A.B', target: 'farm.mart.fx', reason });
+  const [file, copy] = ['backup', 'restored'].map((name) => path.join(folder, name));
+  await backUp(service.store.engine, path.join(folder, 'data'), file, false);
+  await restore(file, copy, false);
+  const restored = await Service.open(
+    readSettings({ HEADWATER_METASTORE: HOME_METASTORE }, copy),
+    console.warn,
+  );
+  onTestFinished(() => restored.close());
+  const kept = async (desk: Desk) => ({
+    stitches: (await desk.ask('stitches', {})).entries,
+    declarations: (await desk.ask('declarations', {})).declarations,
+    fed: showNodes(await desk.ask('trace', { node: 'db2://island/A.B', direction: 'down' })),
+  });
+  const after = await kept(new Desk(restored, admin.viewer));
+  expect(after).toEqual(await kept(admin));
+  expect(after.stitches[0]).toMatchObject({ kind: 'merge', by: 'ada', joins: 1 });
+  expect(after.declarations[0]).toMatchObject({ from: 'app', authors: ['ada'], reason });
+  expect(after.fed).toEqual(['1 mart.fx']);
 });

@@ -28,6 +28,7 @@ export interface Name {
   system: string;
   isOwn: boolean;
   isFile: boolean;
+  isInVolume: boolean;
   hasParameter: boolean;
 }
 
@@ -41,6 +42,7 @@ export function nameOf(key: string): Name {
     system: place.system,
     isOwn: isCatalogName(key),
     isFile: isPath(key),
+    isInVolume: key.startsWith('/Volumes/'),
     hasParameter: parametersIn(key).length > 0,
   };
 }
@@ -67,6 +69,9 @@ function sharedCount(first: ColumnNames, second: ColumnNames): number {
 
 /** For two whose names have one stem. 0 if there is too little to go on. `isOnly`: no other has that stem. */
 export function scoreOf(outside: Side, other: Side, isOnly: boolean): number {
+  const names = [outside.name, other.name];
+  // Unity Catalog lets no table lie in a volume.
+  if (names.some(({ isInVolume }) => isInVolume) && names.some(({ isFile }) => !isFile)) return 0;
   const [sameName, sameSchema] = [
     outside.name.label === other.name.label,
     isSameSchema(outside.name, other.name),

@@ -144,10 +144,15 @@ function cutOffSystems(question: Asking, outside: number[]): LooseEnd[] {
   const [up, down] = [reached(moment, own, 'up'), reached(moment, own, 'down')];
   // A server one of whose tables is joined to the catalog's has a path too.
   const joined = new Set(
-    [...own, ...up, ...down].flatMap((id) => nodes.aliases(id).map((alias) => placeOf(nodes.key(alias)).system)),
+    [...own, ...up, ...down].flatMap((id) =>
+      nodes.aliases(id).map((alias) => placeOf(nodes.key(alias)).system),
+    ),
   );
   return [...groupBy(outside, (id) => placeOf(nodes.key(id)).system)]
-    .filter(([place, ids]) => place !== '' && !joined.has(place) && !ids.some((id) => isOwn(id) || up.has(id) || down.has(id)))
+    .filter(
+      ([place, ids]) =>
+        place !== '' && !joined.has(place) && !ids.some((id) => isOwn(id) || up.has(id) || down.has(id)),
+    )
     .map(([, ids]) => ({
       kind: 'cut_off',
       system: systemLabel(nodes.name(ids[0])),
@@ -160,12 +165,16 @@ function cutOffSystems(question: Asking, outside: number[]): LooseEnd[] {
     }));
 }
 
+/** A lakehouse has many landing places, with much behind each, and most are where its data really starts. */
+function tierOf({ kind, name, matches }: LooseEnd): number {
+  if (matches.length > 0) return 0;
+  return kind === 'unfed' && isPath(name) ? 2 : 1;
+}
+
 const survey = keptPerSight(async (question) => {
   const { outside } = liveDatasets(question);
   const ends = [...(await datasetEnds(question, outside)), ...cutOffSystems(question, outside)];
-  ends.sort(
-    (a, b) => b.weight - a.weight || b.matches.length - a.matches.length || compareNames(a.name, b.name),
-  );
+  ends.sort((a, b) => tierOf(a) - tierOf(b) || b.weight - a.weight || compareNames(a.name, b.name));
   const gaps = groupBy(
     ends.filter(({ kind }) => kind !== 'expected'),
     ({ system }) => system,
