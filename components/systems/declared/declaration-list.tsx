@@ -72,9 +72,13 @@ export function DeclarationList(): ReactNode {
         <>
           <AnswerHead answer={answer} />
           <div className="flex flex-wrap items-center gap-2">
-            <DeclareLink className="control control-primary" target={node ?? undefined}>
-              <Plus /> Declare lineage
-            </DeclareLink>
+            <div className="flex max-w-sm grow basis-48">
+              <FilterInput
+                label="Filter by name, author or reason"
+                value={view.filter}
+                onChange={(text) => set({ filter: text, page: null }, { history: 'replace' })}
+              />
+            </div>
             <label className="control cursor-pointer">
               <input
                 type="checkbox"
@@ -93,13 +97,9 @@ export function DeclarationList(): ReactNode {
                 <span className="truncate font-mono">{node}</span> <X className="text-muted" />
               </button>
             )}
-            <div className="flex min-w-48 flex-1">
-              <FilterInput
-                label="Filter by name, author or reason"
-                value={view.filter}
-                onChange={(text) => set({ filter: text, page: null }, { history: 'replace' })}
-              />
-            </div>
+            <DeclareLink className="control control-primary ml-auto" target={node ?? undefined}>
+              <Plus /> Declare lineage
+            </DeclareLink>
           </div>
           <Section title="Declarations" count={answer.matched}>
             <Rows

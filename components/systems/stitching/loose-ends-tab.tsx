@@ -39,14 +39,22 @@ function EndRow({ end, onDone }: { end: LooseEnd; onDone: () => void }): ReactNo
       <div className="flex flex-wrap items-center gap-x-4 gap-y-2">
         {node_kind === null ? (
           <div className="flex w-full items-center gap-2.5 text-xs font-medium md:w-52">
-            <Unplug className="text-muted" /> <SystemBadge name={name} /> <Name whole={name}>{withoutScheme(name) || name}</Name>
+            <Unplug className="text-muted" /> <SystemBadge name={name} />{' '}
+            <Name whole={name}>{withoutScheme(name) || name}</Name>
           </div>
         ) : (
           <DatasetLink node={described({ dataset: name, column: null, kind: node_kind })} />
         )}
         <div className="min-w-0 flex-1 basis-56 text-xs leading-5">
           <p>
-            <Prose>{end.finding}</Prose>
+            <Prose>{end.finding}</Prose>{' '}
+            <span
+              title="Datasets and reports upstream or downstream of it"
+              className="whitespace-nowrap text-muted tabular-nums"
+            >
+              {formatCount(weight)}
+              {weight === MAX_WEIGHT && '+'} {weight === 1 ? 'hangs' : 'hang'} on it.
+            </span>
           </p>
           <p className="text-muted">
             <Prose>{end.next_step}</Prose>
@@ -56,13 +64,6 @@ function EndRow({ end, onDone }: { end: LooseEnd; onDone: () => void }): ReactNo
           {kind !== 'cut_off' && <MergeAction name={name} onDone={onDone} />}
           {kind !== 'cut_off' && kind !== 'expected' && <DismissAction name={name} onDone={onDone} />}
         </div>
-        <p
-          title="Datasets and reports upstream or downstream of it"
-          className="grow text-xs text-muted tabular-nums md:w-26 md:grow-0 md:text-right"
-        >
-          {formatCount(weight)}
-          {weight === MAX_WEIGHT && '+'} {weight === 1 ? 'hangs' : 'hang'} on it
-        </p>
       </div>
       {matches.map((match) => (
         <div
