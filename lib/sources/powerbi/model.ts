@@ -45,7 +45,7 @@ const table = z.object({
   columns: list(column).transform((columns) => columns.filter(({ type }) => type !== 'rownumber')),
   measures: list(formula),
   partitions: list(partition),
-  hierarchies: list(z.object({ levels: list(z.object({ name, column: name })) })),
+  hierarchies: list(z.object({ name, levels: list(z.object({ name, column: name })) })),
   refreshPolicy: z.object({ sourceExpression: text.optional() }).optional(),
   calculationGroup: z.object({ calculationItems: list(formula) }).optional(),
 });

@@ -5,7 +5,8 @@ import type { View } from '@/lib/sources/bi/consumer';
 import type { Field } from '@/lib/sources/bi/facts';
 import { joined, passed, unknown, type Trail } from '@/lib/sources/bi/trail';
 
-export type FieldFinder = (table: string, name: string) => Trail;
+/** With a hierarchy, the name is that of one of its levels. */
+export type FieldFinder = (table: string, name: string, hierarchy?: string) => Trail;
 
 const FUNCTIONS = [
   'Sum',
@@ -61,7 +62,7 @@ function fieldsIn(part: unknown, find: FieldFinder): Field[] {
     if (table !== undefined && name !== undefined) {
       const isOwn = at(source, 'Schema') !== undefined;
       const gap = `it uses ${name}, a measure of the report itself, which is not followed.`;
-      fields.push({ name, trail: isOwn ? unknown(gap) : find(table, name) });
+      fields.push({ name, trail: isOwn ? unknown(gap) : find(table, name, textAt(hierarchy, 'Hierarchy')) });
       continue;
     }
     // Selectors linger after their fields are gone, and do no harm.

@@ -131,6 +131,20 @@ it('reads a report in either format', async () => {
   expect(facts.unread).toEqual(['Home: it uses Orders[Gone], which is not in the model Shop.']);
 });
 
+it('takes a level from its own hierarchy, and guesses none without the model', async () => {
+  const hierarchy = (name: string) => `\thierarchy ${name}\n\t\tlevel Year\n\t\t\tcolumn: '${name} year'\n`;
+  const Hierarchy = { Expression: { SourceRef: { Entity: 'Days' } }, Hierarchy: 'Fiscal' };
+  const report = reportFiles('R', 'Shop', {
+    V: [{ HierarchyLevel: { Expression: { Hierarchy }, Level: 'Year' } }],
+  });
+  const days = `table Days\n\tcolumn Year\n${hierarchy('Fiscal')}${hierarchy('Calendar')}`;
+  const both = await readWith(powerbi, { ...TMDL, [`${FOLDER}/tables/Days.tmdl`]: days, ...report });
+  expect(flowLines(both, 'Shop/R')).toEqual(['V: Year copied Days.Fiscal year']);
+  const alone = await readWith(powerbi, report);
+  expect(flowLines(alone, 'Shop/R')).toEqual(['read Days']);
+  expect(alone.unread).toEqual([expect.stringContaining('which columns the hierarchy Fiscal has')]);
+});
+
 it('reads a template as its model, and knows a model under any file name', async () => {
   const template = zipOf({ DataModelSchema: Buffer.from(BIM, 'utf16le') });
   const facts = await readWith(powerbi, {

@@ -6,7 +6,7 @@ import { Allowance } from '@/lib/sources/bi/allowance';
 import { connectionIn } from '@/lib/sources/bi/connection';
 import { consumerOf } from '@/lib/sources/bi/consumer';
 import { partOfName, Register } from '@/lib/sources/bi/register';
-import { NOTHING, ofColumn, unknown } from '@/lib/sources/bi/trail';
+import { NOTHING, ofColumn, ofRows, unknown } from '@/lib/sources/bi/trail';
 import { inFile } from '@/lib/sources/files/walk';
 import type { Context, Reading, Source, SourceFile } from '@/lib/sources/source';
 import { AUTO_DATES, deriveModel, modelProcess, tableDataset } from './derive';
@@ -40,17 +40,24 @@ async function databaseIn(files: SourceFile[]): Promise<Assembled> {
 
 /** Where the model is not in this import, the report's word is taken for its fields. */
 function finderIn(name: string, model?: Model): FieldFinder {
+  const keyOf = (table: string, field: string, hierarchy = ''): string =>
+    foldCase(`${table}\0${field}\0${hierarchy}`);
   const columns = new Map<string, string>();
   for (const { name: table, ...own } of model?.tables ?? []) {
-    const keyOf = (field: string): string => foldCase(`${table}\0${field}`);
-    for (const level of own.hierarchies.flatMap(({ levels }) => levels))
-      columns.set(keyOf(level.name), level.column);
-    for (const field of [...own.columns, ...own.measures]) columns.set(keyOf(field.name), field.name);
+    for (const { name: hierarchy, levels } of own.hierarchies)
+      for (const level of levels) columns.set(keyOf(table, level.name, hierarchy), level.column);
+    for (const field of [...own.columns, ...own.measures]) columns.set(keyOf(table, field.name), field.name);
   }
-  return (table, field) => {
+  return (table, field, hierarchy) => {
     if (AUTO_DATES.test(table)) return NOTHING;
-    const column = model ? columns.get(foldCase(`${table}\0${field}`)) : field;
-    if (column !== undefined) return ofColumn(tableDataset(name, table), column);
+    const dataset = tableDataset(name, table);
+    if (!model && hierarchy !== undefined)
+      return unknown(
+        `only the model says which columns the hierarchy ${hierarchy} has. Import both together.`,
+        [ofRows(dataset)],
+      );
+    const column = model ? columns.get(keyOf(table, field, hierarchy)) : field;
+    if (column !== undefined) return ofColumn(dataset, column);
     return unknown(`it uses ${table}[${field}], which is not in the model ${name}.`);
   };
 }

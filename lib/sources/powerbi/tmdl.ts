@@ -135,6 +135,7 @@ function tableOf(parts: Declaration[]): object {
     measures: within(table, 'measure').map(formulaOf),
     partitions: within(table, 'partition').map(partitionOf),
     hierarchies: within(table, 'hierarchy').map((hierarchy) => ({
+      name: hierarchy.name,
       levels: within(hierarchy, 'level').map((level) => ({
         name: level.name,
         column: unquoted(propertiesOf(level, 'column').column ?? level.name),
