@@ -25,7 +25,17 @@ function summary({ columns, uses, gaps }: Derivation): string {
   ].join(' ');
 }
 
+const OPEN = 'A condition or clause is known only at run time.';
 const QUERIES: [Dialect, string, string][] = [
+  ['oracle', 'SELECT a FROM t PARTITION (p) WHERE b BETWEEN #Low# AND #High#', 'a<t.a filter:t.b'],
+  ['oracle', 'SELECT a FROM t WHERE b = 1 AND #Which#', `a<t.a filter:t.b ${OPEN}`],
+  ['oracle', 'SELECT a FROM t #Where# ORDER BY a', `a<t.a sort:t.a ${OPEN}`],
+  ['ansi', 'SELECT n = a, b = c AS same FROM t', 'n<t.a same<~t.b+~t.c'],
+  [
+    'tsql',
+    'SELECT @top = MAX(a) FROM t SELECT @top AS n',
+    'n< The SQL could not be read. What a query puts in a variable is not followed.',
+  ],
   [
     'oracle',
     `SELECT "Net Pay" AS "a.b", '\\' s, SYSDATE d, q'[it's]' q FROM "HR"."E.X" WHERE ROWNUM < :1;`,
@@ -164,6 +174,12 @@ describe('a query of another dialect', () => {
 it.each<[Dialect, string, string]>([
   ['oracle', 'INSERT INTO s.t (a, b) VALUES (ORCHESTRATE.x, TRIM(ORCHESTRATE.y))', 's|t: a<link.x b<~link.y'],
   ['db2', 'UPDATE t SET a = ORCHESTRATE.x WHERE k = ORCHESTRATE.k', 't: a<link.x filter:link.k filter:t.k'],
+  ['oracle', 'DELETE t WHERE k = ORCHESTRATE.k', 't: filter:link.k filter:t.k'],
+  [
+    'oracle',
+    'UPDATE s.t x SET (a, b) = (SELECT a, b FROM u)',
+    's|t: The SQL could not be read. Expected a name but found "(".',
+  ],
   ['tsql', 'INSERT t (a) SELECT b FROM u', 't: a<u.b'],
   [
     'tsql',

@@ -45,6 +45,8 @@ type Reader = Pick<Context, 'readSql' | 'schemasOf'>;
 /** A table that lasts for one session of SQL Server, or a variable that holds one. */
 const TRANSIENT = /^(?:@|##?[^#]*$)/;
 
+const OPEN_CODE: Gap = { kind: 'dynamic_sql', message: 'A condition or clause is known only at run time.' };
+
 function nameFor(sql: ForeignSql, { parts, link }: WrittenName): string | undefined {
   return TRANSIENT.test(parts[parts.length - 1]) ? undefined : sql.nameOf(parts, link);
 }
@@ -167,14 +169,15 @@ export async function readForeignSql(
   try {
     const bridge = new Bridge(text, { dialect: sql.dialect, qualifier: sql.values?.qualifier.toUpperCase() });
     const { statements, failures } = await lineageOf(bridge.text, sql, reader);
-    const found = statements.flatMap((statement): [number, ForeignStatement][] => {
-      const { kind, position, gaps } = statement;
+    let holder = 0;
+    const found = statements.flatMap((read): [number, ForeignStatement][] => {
+      const { kind, position, gaps } = read;
       if (kind === 'session' || (kind === 'other' && gaps.length === 0)) return [];
+      while (bridge.statements[holder + 1]?.start <= position.start) holder++;
+      const statement = kind === 'query' ? withWanted(read, wanted) : read;
+      const open = bridge.statements[holder].isOpen ? [OPEN_CODE] : [];
       return [
-        [
-          position.start,
-          translated(sql, bridge, kind === 'query' ? withWanted(statement, wanted) : statement),
-        ],
+        [position.start, translated(sql, bridge, { ...statement, gaps: [...statement.gaps, ...open] })],
       ];
     });
     let next = 0;

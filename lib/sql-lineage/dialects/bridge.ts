@@ -15,6 +15,8 @@ export interface BridgedStatement {
   pieces: Piece[];
   /** Why it is left out of that text. */
   refusal?: string;
+  /** A parameter stands for a condition or clause of it. */
+  isOpen?: boolean;
 }
 
 export class Bridge {
@@ -34,8 +36,9 @@ export class Bridge {
     for (const pieces of statementsOf(piecesOf(source, dialect), dialect)) {
       const statement: BridgedStatement = { start: this.text.length, pieces };
       this.statements.push(statement);
+      const onOpenCode = (): void => void (statement.isOpen = true);
       try {
-        this.write(inNativeForm(rephrased(pieces, speech, 'START'), dialect));
+        this.write(inNativeForm(rephrased(pieces, { ...speech, onOpenCode }, 'START'), dialect));
       } catch (error) {
         if (!(error instanceof Problem)) throw error;
         statement.refusal = error.message;

@@ -46,8 +46,14 @@ export function namedTables(statement: Piece[]): { reads: WrittenName[]; target?
   };
   visit(statement);
   const writes = /^(?:INSERT|MERGE)$/.test(statement[0].key) && statement[1]?.key === 'INTO';
+  // With a `FROM` or a join, the first name may be an alias, or not the table that is set.
+  const head = statement.slice(0, statement.findIndex(({ key }) => key === 'SET') + 1);
+  const updates =
+    head[0]?.key === 'UPDATE' &&
+    head.length <= endOfName(head, 1) + 2 &&
+    !statement.some(({ key }) => key === 'FROM');
   return {
     reads: reads.filter(({ parts }) => parts.length > 1 || !defined.has(parts[0].toUpperCase())),
-    target: writes ? nameAt(statement, 2) : undefined,
+    target: writes || updates ? nameAt(statement, writes ? 2 : 1) : undefined,
   };
 }

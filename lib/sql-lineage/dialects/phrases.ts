@@ -9,6 +9,8 @@ export interface Speech {
   dialect: Dialect;
   /** In upper case: the qualifier of the values that a job binds. */
   qualifier?: string;
+  /** Told of a parameter that stands for code, and so may name any column. */
+  onOpenCode?(): void;
 }
 
 interface Place extends Speech {
@@ -32,6 +34,8 @@ const BEFORE_VALUE = wordSet(
   'SELECT DISTINCT FROM WHERE AND OR NOT ON WHEN THEN ELSE BY IN LIKE BETWEEN CASE HAVING',
 );
 const SET_OPERATORS = wordSet('UNION INTERSECT EXCEPT MINUS');
+const AFTER_CONDITION = wordSet('AND OR WHERE GROUP HAVING ORDER UNION INTERSECT EXCEPT MINUS');
+const TAKES_VALUE = wordSet('LIMIT OFFSET ILIKE RLIKE REGEXP ESCAPE DATE TIMESTAMP OF DIV');
 const PSEUDO_COLUMNS: Partial<Record<Dialect, ReadonlySet<string>>> = {
   oracle: wordSet(
     'SYSDATE SYSTIMESTAMP ROWNUM ROWID USER UID LEVEL ORA_ROWSCN DBTIMEZONE SESSIONTIMEZONE CONNECT_BY_ISLEAF',
@@ -97,12 +101,35 @@ function typeNamed(pieces: Piece[]): Piece {
   );
 }
 
+/** A parameter is filled in as text, so it may be a whole condition, or a clause at the end of another. */
+function valueOrCode(place: Place): Change {
+  const { done, clause, pieces, at, key } = place;
+  const last = done.at(-1)?.key ?? '';
+  const isLast = at + 1 === pieces.length || AFTER_CONDITION.has(key(1));
+  const isBound =
+    last === 'AND' &&
+    done.findLast((each, n) => n < done.length - 1 && /^(?:AND|BETWEEN)$/.test(each.key))?.key === 'BETWEEN';
+  const isCondition = /^(?:WHERE|HAVING|ON|AND|OR)$/.test(last) && !isBound;
+  const isClause = /^(?:FROM|WHERE)$/.test(clause) && followsValue(place) && !TAKES_VALUE.has(last);
+  if (isLast && (isCondition || isClause)) place.onOpenCode?.();
+  return isLast && isClause ? [1] : [1, '?'];
+}
+
 function parameters(place: Place): Change | undefined {
   const { here, pieces, at, key, done, dialect } = place;
   const next = pieces[at + 1];
   if (here.type === 'parameter')
-    return key(1) === '.' || done.at(-1)?.key === '.' || atTable(place) ? [1, quoted(here)] : [1, '?'];
+    return key(1) === '.' || done.at(-1)?.key === '.' || atTable(place)
+      ? [1, quoted(here)]
+      : valueOrCode(place);
   if (dialect === 'databricks' || next?.start !== here.end) return undefined;
+  if (
+    here.key === '@' &&
+    key(2) === '=' &&
+    place.clause === 'SELECT' &&
+    /^(?:SELECT|DISTINCT|,)$/.test(done.at(-1)?.key ?? '')
+  )
+    throw new Problem('bad_input', 'What a query puts in a variable is not followed.');
   if (here.key === '@' && atTable(place)) return [2, { ...next, type: 'name', text: `@${next.text}` }];
   if (here.key === '@' && key(1) === '@') return [3, '?'];
   const binds = here.key === '@' || ((here.key === ':' || here.key === '&') && !followsValue(place));
@@ -139,6 +166,7 @@ function hints(place: Place): Change | false {
   if (here.type === 'group') return isHint(here) && [1];
   if (here.key === 'OPTION' || (here.key === 'WITH' && dialect === 'tsql')) return key(1) === '(' && [2];
   if (here.key === 'WITH' && isHint(next)) return [2];
+  if (/^(?:SUB)?PARTITION$/.test(here.key)) return place.clause === 'FROM' && key(1) === '(' && [2];
   if (here.key === 'ON') return last === 'DISTINCT' && [2];
   if (/^(?:SELECT|DISTINCT|ALL|UPDATE|DELETE|INSERT)$/.test(last)) {
     if (here.key === 'UNIQUE' || /^(?:SQL_(?:NO_CACHE|CACHE|CALC_FOUND_ROWS)|STRAIGHT_JOIN)$/.test(here.key))
@@ -269,14 +297,14 @@ function aliases(place: Place): Change | false {
     dialect === 'tsql' && last?.type !== 'string' && followsValue(place) && last?.key !== 'COLLATE';
   if (here.type === 'string' && (last?.key === 'AS' || isBare) && endsItem(1)) return [1, name];
   if (
-    dialect !== 'tsql' ||
+    (dialect !== 'tsql' && dialect !== 'ansi') ||
     key(1) !== '=' ||
     !isNamed(name) ||
     !/^(?:SELECT|DISTINCT|ALL|,)$/.test(last?.key ?? '')
   )
     return false;
   let length = 2;
-  while (!endsItem(length)) length++;
+  for (; !endsItem(length); length++) if (key(length) === 'AS') return false;
   return [
     length,
     group(pieces.slice(at + 2, at + length), pieces[at + length - 1]),

@@ -91,6 +91,8 @@ export function inNativeForm(pieces: Piece[], dialect: Dialect): Piece[] {
     /^#[^#]|^##/.test(name?.text ?? '') && !name?.text.endsWith('#');
   if ((key === 'INSERT' || key === 'MERGE') && !/^(?:INTO|OVERWRITE|ALL|FIRST|IGNORE|OR)$/.test(next?.key))
     return pieces.toSpliced(verb + 1, 0, code('INTO'));
+  if (key === 'DELETE' && !pieces.some((each) => each.key === 'FROM'))
+    return pieces.toSpliced(verb + 1, 0, code('FROM'));
   if (key === 'USE' && dialect !== 'mysql' && next?.key !== 'SCHEMA' && pieces.at(-2)?.key !== '.')
     return [code('USE CATALOG'), ...pieces.slice(-1), code(`; USE SCHEMA \`${BLANK}\``)];
   if (key === 'CREATE' && next?.key === 'TABLE' && isTemporary(pieces[verb + 2]))
