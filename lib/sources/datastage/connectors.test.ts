@@ -87,6 +87,7 @@ describe('SQL', () => {
   const columns = [{ Name: 'K', KeyPosition: '1' }, 'V'];
   const source = (usage: Record<string, string>) => copying(oracle(usage), undefined, { columns });
   const target = (usage: Record<string, string>) => copying(oracle('A'), oracle(usage), { columns });
+  const copied = ['A.K > T.K copied', 'A.V > T.V copied'];
   const odbc = { type: 'CODBCStage', fields: { DSN: 'D' } };
 
   it.each<[string, JobSketch, string[]]>([
@@ -105,6 +106,11 @@ describe('SQL', () => {
       'a target’s own statement',
       target({ TableName: 'OLD', UpdateStatement: 'UPDATE T SET X = UPPER(ORCHESTRATE.V) WHERE ID = :K' }),
       ['A.K > T filter', 'A.V > T.X transformed', 'T.ID > T filter'],
+    ],
+    [
+      'user-defined statements, which lie beside the choice of them',
+      target({ UserDefinedSQL: '0', Statements: 'INSERT INTO U (X) VALUES (ORCHESTRATE.V)' }),
+      ['A.V > U.X copied'],
     ],
     [
       'a generated update',
@@ -165,6 +171,14 @@ describe('SQL', () => {
     ['gives no column V', { SelectStatement: 'SELECT K, W FROM A' }, ['A > T table', 'A.K > T.K copied']],
     ['could not be read', { SelectStatement: 'SELECT K V W FROM A' }, ['A > T table']],
     ['from a file', { SelectStatement: '/sql/a.sql', ReadFromFileSelect: '1' }, []],
+    [
+      'known only at run time',
+      { SelectStatement: 'SELECT K, V FROM A WHERE #Which#' },
+      ['A > T table', ...copied],
+    ],
+    ['runs SQL from a file', { TableName: 'A', BeforeSQL: '/a.sql', ReadFromFileBeforeSQL: '1' }, copied],
+    ['Expected a statement', { TableName: 'A', AfterSQL: 'BEGIN load_more; END;' }, copied],
+    ['Expected a statement', { TableName: 'A', AfterSQL: '#Script#' }, copied],
     ['not well-formed', { TableName: ']]><' }, []],
   ])('says "%s"', async (words, usage, edges) => {
     const facts = await read(source(usage));
@@ -214,7 +228,7 @@ describe('parameters', () => {
         Three: run('J', { Schema: 'Pick(1)' }),
       }) + sequence('Outer', { Only: run('Inner', { Own: "'US'" }) });
     expect(edgesOf(await read(job('#Schema#.A'), sequences))).toEqual(
-      ['DEV', 'EU', 'US'].map((schema) => `${schema}.A.K > T.K copied`),
+      ['#Schema#', 'EU', 'US'].map((schema) => `${schema}.A.K > T.K copied`),
     );
   });
 });

@@ -64,7 +64,7 @@ export class Parameters {
     });
   }
 
-  /** What a stage gives the job or container that it runs, where that is a constant or one of these parameters. */
+  /** What a stage gives the job or container that it runs, by the names that it has there. */
   passed(expressions: Values, isText: boolean): Values {
     const values: Values = new Map();
     for (const [name, written] of expressions) {
@@ -74,6 +74,8 @@ export class Parameters {
       const isOwn = this.has(expression.split('.')[0]);
       const value = isOwn ? (this.valueOf(expression) ?? (text && `#${text}#`)) : (constant ?? text);
       if (value) values.set(name, this.fill(value));
+      // What a sequence computes takes the place of the default too.
+      else if (!isOwn && expression !== '' && constant === undefined) values.set(name, `#${name}#`);
     }
     return values;
   }

@@ -8,7 +8,7 @@ import {
   type Value,
 } from '@/lib/sql-lineage/derive/value';
 import { sameName, settingOf, type Column, type Link } from './design';
-import { isOneName } from './expressions';
+import { isOneName, mentionsIn } from './expressions';
 import type { Inputs } from './inputs';
 import { valuesOf } from './records';
 import { Rows } from './rows';
@@ -19,10 +19,15 @@ const NAME_LIST = /^[\w.$#\s,]+$/;
 
 /** Lookups, SCD stages and server Transformers match the keys of their reference links. */
 function steerByLookups(inputs: Inputs): void {
+  const references = inputs.stage.inputs.filter(({ role }) => role === 'reference');
+  if (references.length === 0) return;
+  // A stream's column may have a range of a reference link, or a stale copy of an earlier lookup's key.
+  const isRange = (lookup = ''): boolean =>
+    mentionsIn(lookup).some(({ name }) => references.some((link) => sameName(link.name, name.split('.')[0])));
   for (const [{ role, columns, atTarget }, rows] of inputs.rows) {
-    if (role !== 'reference') continue;
     const hasExpressions = columns.some(({ lookup }) => lookup);
     for (const { name, lookup, isKey } of columns) {
+      if (role !== 'reference' && !isRange(lookup)) continue;
       if (lookup)
         inputs.use('join', [
           ...inputsOf([rows.get(name) ?? []].flat()),

@@ -148,6 +148,22 @@ const pivoted = defined((inputs, into) =>
   }),
 );
 
+/** Column Import cuts the column `field` into those of `schema`, and Column Export does the reverse. */
+function recut(from: string, to: string, verb: string): Rule['maker'] {
+  return (inputs, into) => {
+    const [sources, targets] = [from, to].map((setting) => keysOf(inputs, setting));
+    if (sources.length === 0 || targets.length === 0)
+      into.gaps.push(`Stage ${inputs.title} does not list the columns of its record.`);
+    const made = new Set(targets.map(foldCase));
+    const read = inputsOf(
+      sources.flatMap((each) => inputs.required(each, into)),
+      TRANSFORMED,
+    );
+    return ({ name }) =>
+      made.has(foldCase(name)) ? inputs.made(name, `${verb}(${sources.join(', ')})`, read) : undefined;
+  };
+}
+
 /** `new:type = conversion[options](old)`. Other columns pass under their own names. */
 const modified: Rule['maker'] = (inputs, into) => {
   const values = new Map<string, Value>();
@@ -200,6 +216,8 @@ const RULES: Record<string, Rule> = {
   },
   PxAggregator: { keys: { key: 'group' }, aggregates: true, maker: reductions },
   PxChecksum: { maker: flag(/^Checksum\(\)$/i, summed, TRANSFORMED) },
+  PxColumnImport: { maker: recut('field', 'schema', 'Import'), reshapes: true },
+  PxColumnExport: { maker: recut('schema', 'field', 'Export'), reshapes: true },
   PxModify: { maker: modified, reshapes: true },
   PxChangeCapture: comparison,
   PxDifference: comparison,

@@ -72,6 +72,38 @@ const CASES: Record<string, [Omit<JobSketch, 'name'>, string[]]> = {
       'B.N > T.N copied',
     ],
   ],
+  'a Lookup by a range on its stream, which also has the stale key of another': [
+    around(
+      { type: 'PxLookup' },
+      {
+        a: {
+          columns: [
+            { Name: 'K', KeyExpression: 'a.K >= b.LOW' },
+            { Name: 'V', KeyExpression: 'old.V' },
+          ],
+        },
+        b: { role: 'reference', columns: ['LOW'] },
+      },
+      { t: {} },
+    ),
+    ['A.K > T join', 'B.LOW > T join'],
+  ],
+  'a Column Import': [
+    around(
+      { type: 'PxColumnImport', properties: { field: 'V', schema: list('schema', 'X', 'Y') } },
+      { a },
+      { t: { columns: ['X', 'Y', 'K = a.K'] } },
+    ),
+    ['A.K > T.K copied', 'A.V > T.X transformed', 'A.V > T.Y transformed'],
+  ],
+  'a Column Export': [
+    around(
+      { type: 'PxColumnExport', properties: { field: 'X', schema: list('schema', 'V', 'W') } },
+      { a },
+      { t: { columns: ['X'] } },
+    ),
+    ['A.V > T.X transformed', 'A.W > T.X transformed'],
+  ],
   'a Join': [
     around({ type: 'PxJoin', properties: { key } }, { a, b: a }, { t: { columns: ['V = b.V'] } }),
     ['A.K > T join', 'B.K > T join', 'B.V > T.V copied'],

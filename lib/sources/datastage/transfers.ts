@@ -40,8 +40,14 @@ const STATEMENTS = [
   ...['sqlinsert', 'sqlupdate', 'sqldelete', 'usersql'],
 ];
 const SCRIPTS = ['beforesql', 'aftersql', 'beforesqlnode', 'aftersqlnode', 'sqlbefore', 'sqlafter'];
-const FROM_FILE = ['select', 'insert', 'update', 'delete'].map((each) => `readfromfile${each}`);
-const MOVES_DATA = /\b(?:insert|update|merge|select|call|exec|execute)\b/i;
+/** `UserDefinedSQL` holds a choice, of statements (0) or a file (1), and the statements are within it. */
+const FROM_FILE = [
+  ...['select', 'insert', 'update', 'delete'].map((each) => `readfromfile${each}`),
+  'userdefinedsql',
+];
+/** A block of PL/SQL calls a procedure by its name alone. */
+const MOVES_DATA = /\b(?:insert|update|merge|select|call|exec|execute|begin)\b/i;
+const ONE_PARAMETER = /^#[^#]+#;?$/;
 const BIND = /'[^']*'|::|\?|:(\w+)/g;
 const SHORT_SQL = 4000;
 const [UPDATE, DELETE] = ['1', '2'];
@@ -88,7 +94,8 @@ function textOf(sql: string, { parameters, origins }: Transfer): string {
 
 /** A connector keeps its last statement when it is told to generate one. */
 function statementsOf({ written }: Endpoint, keys: string[]): string[] {
-  return written('generatesql') === '1' ? [] : keys.flatMap((key) => written(key) ?? []);
+  if (written('generatesql') === '1') return [];
+  return keys.flatMap((key) => written(key) ?? []).filter((sql) => sql !== '0');
 }
 
 function isInFile({ written }: Endpoint): boolean {
@@ -207,8 +214,13 @@ export async function scriptedRows(transfer: Transfer): Promise<Written[]> {
   const { database, written } = transfer.endpoint;
   const all: Written[] = [];
   if (!database || written('beforeafter') === '0') return all;
-  for (const sql of SCRIPTS.flatMap((key) => written(key) ?? []))
-    if (MOVES_DATA.test(sql)) for (const each of await executed(transfer, database, sql)) all.push(each);
+  for (const key of SCRIPTS) {
+    const sql = written(key) ?? '';
+    if (sql !== '' && written(`readfromfile${key}`) === '1')
+      all.push(unknownTarget(new Rows(transfer.origins), `Stage ${transfer.title} runs SQL from a file.`));
+    else if (MOVES_DATA.test(sql) || ONE_PARAMETER.test(sql))
+      for (const each of await executed(transfer, database, sql)) all.push(each);
+  }
   return all;
 }
 
