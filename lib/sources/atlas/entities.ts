@@ -177,6 +177,8 @@ export class Entities {
     attributes.table ??= raw.relationshipAttributes?.table;
     attributes.query ??= raw.relationshipAttributes?.query;
     const { typeName, updateTime = 0, status } = raw;
+    // A header may have an empty list where none was asked for, which must take no tag off.
+    const classifications = detail === 2 || raw.classifications?.length ? raw.classifications : undefined;
     const entity = {
       typeName,
       qualifiedName,
@@ -184,7 +186,7 @@ export class Entities {
       detail,
       updateTime,
       isDeleted: status === 'DELETED',
-      classifications: raw.classifications
+      classifications: classifications
         ?.filter(({ entityGuid }) => (entityGuid ?? guid) === guid)
         .map((each) => each.typeName),
       origin,

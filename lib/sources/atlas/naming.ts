@@ -11,6 +11,7 @@ export interface Identity {
 
 const URI = /^([a-z][a-z\d+.-]*):\/\/(.*)$/is;
 const CLUSTER = /^(.+)@([^@/]+)$/s;
+const ORACLE_LOGIN = /^(jdbc:oracle:\w+:).*@/is;
 const DATABRICKS_HOST = /(?:azuredatabricks\.net|databricks\.com)$/i;
 /** Purview writes `databases/D/schemas/S/tables/T`, and for some systems `D/S/T`. */
 const LEVEL = /^(?:servers?|catalogs|databases|dbs|schemas|tables|views)$/;
@@ -54,7 +55,10 @@ export function nameOfDataset({ typeName, qualifiedName }: Identity): string {
   }
   if (DATABRICKS_HOST.test(cluster ?? '') && /^[^.:]+\.[^.:]+$/.test(bare))
     return nodeSpelling(`hive_metastore.${bare}`);
-  return datasetName({ namespace: `${system}://${cluster ?? 'atlas'}`, name: bare });
+  return datasetName({
+    namespace: `${system}://${cluster ?? 'atlas'}`,
+    name: bare.replace(ORACLE_LOGIN, '$1'),
+  });
 }
 
 /** A column's qualified name holds its table's: `table#column`, `table/columns/column`, `db.table.column@cluster`. */

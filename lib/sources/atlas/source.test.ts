@@ -70,6 +70,7 @@ it.each([
   ],
   ['adls_gen2_container', 'abfs://raw@acme.dfs.core.windows.net', 'abfss://raw@acme.dfs.core.windows.net'],
   ['aws_s3_v2_directory', 's3a://lake/raw/@cl1', 's3://lake/raw'],
+  ['rdbms_table', 'jdbc:oracle:thin:bob/secret@h:1521:x.t@c', 'rdbms://c/jdbc:oracle:thin:h:1521:x.t'],
   ['aws_s3_v2_bucket', 's3a://lake@cl1', 's3://lake'],
   [
     'azure_sql_table',
@@ -248,6 +249,12 @@ it('starts personal data at classified columns, each of which keeps its own tags
     'email_address',
     'NOTE',
   ]);
+});
+
+it('takes no tag off for the empty list of a header', async () => {
+  const bare = table('a', { classifications: [] });
+  const [header, whole] = [await read(response([bare])), await read(bare)];
+  expect([header.taggings.length, whole.taggings.length]).toEqual([0, 1]);
 });
 
 it('takes no other JSON, and no prose', async () => {
