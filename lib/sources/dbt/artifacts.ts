@@ -2,7 +2,7 @@
 import { JSONParser, TokenType } from '@streamparser/json';
 import { z } from 'zod';
 import { messageOf, Problem } from '@/lib/model/errors';
-import { JsonTally } from '@/lib/model/json';
+import { checkedAs, JsonTally } from '@/lib/model/json';
 import { tryParseTime } from '@/lib/model/time';
 import { MAX_RECORD, textOf, type Head } from '@/lib/sources/files/text';
 
@@ -37,10 +37,7 @@ export function parsed<Shape extends z.ZodType>(
   value: unknown,
   where: string,
 ): z.output<Shape> {
-  const result = shape.safeParse(value);
-  if (result.success) return result.data;
-  const [{ path, message }] = result.error.issues;
-  throw new Error(`${[where, ...path].join('.')} is not as dbt writes it: ${message}.`);
+  return checkedAs(shape, value, `${where} is not as dbt writes it`);
 }
 
 interface Entry {

@@ -258,7 +258,7 @@ describe('files', () => {
   test.each([
     [whole.slice(0, -20), 'cut short'],
     [`${whole}]`, 'not valid JSON'],
-    [whole.replace('"schema":"mart"', '"schema":7'), 'model.shop.a.schema is not as dbt writes it'],
+    [whole.replace('"schema":"mart"', '"schema":7'), 'model.shop.a is not as dbt writes it: schema'],
     [whole.replace('"exposures":{', `"exposures":{"a":${'['.repeat(5000)}`), 'nested over 100'],
   ])('a damaged one is refused with its cause: %#', async (text, cause) => {
     await expect(readWith(dbt, { 'manifest.json': text })).rejects.toThrow(cause);
