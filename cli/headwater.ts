@@ -2,6 +2,7 @@
 import { Command, CommanderError } from 'commander';
 import packageJson from 'headwater/package.json' with { type: 'json' };
 import { messageOf, Problem } from '@/lib/model/errors';
+import { removeScratchFolders } from '@/lib/store/scratch-folder';
 import { addAccessCommands } from './access-commands';
 import { addBundleCommand } from './bundle-command';
 import { addAlertCommands } from './alert-commands';
@@ -39,6 +40,8 @@ function report(error: unknown): number {
 process.stdout.on('error', (error: NodeJS.ErrnoException) =>
   process.exit(error.code === 'EPIPE' ? (process.exitCode ?? 0) : report(error)),
 );
+
+process.on('exit', removeScratchFolders);
 
 const program = new Command('headwater')
   .description(packageJson.description)

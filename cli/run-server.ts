@@ -1,5 +1,4 @@
-import { mkdtemp, rm, writeFile } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
+import { writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { setFlagsFromString } from 'node:v8';
 import type { Logger } from 'pino';
@@ -13,6 +12,7 @@ import { Service } from '@/lib/server/service';
 import { readSettings, type Settings } from '@/lib/server/settings';
 import { listeningAddress, signInSettings } from '@/lib/sign-in/settings';
 import { isSample, labelAsSample } from '@/lib/store/labels';
+import { withScratchFolder } from '@/lib/store/scratch-folder';
 import { runningServer, type StoreChoice } from './connect';
 import { FAILED, tell } from './output';
 
@@ -20,11 +20,6 @@ import { FAILED, tell } from './output';
 setFlagsFromString('--no-allocation-site-pretenuring');
 
 export type Listening = Pick<ServeOptions, 'dev'> & Partial<Pick<ServeOptions, 'host' | 'port'>>;
-
-async function inScratchFolder(work: (folder: string) => Promise<void>): Promise<void> {
-  const folder = await mkdtemp(path.join(tmpdir(), 'headwater-'));
-  await work(folder).finally(() => rm(folder, { recursive: true, force: true }));
-}
 
 /** Until it serves, a server has acknowledged nothing, and what it has begun to write is rolled back. */
 function exitAtOnce(): never {
@@ -106,7 +101,7 @@ async function loadSample(service: Service): Promise<void> {
   }
   tell('Loading the sample lakehouse…');
   if (!isLabelled) await labelAsSample(store.engine);
-  await inScratchFolder(async (folder) => {
+  await withScratchFolder('headwater-', async (folder) => {
     await writeSampleLakehouse(folder, Date.now());
     await service.import([folder], {});
   });
@@ -115,7 +110,7 @@ async function loadSample(service: Service): Promise<void> {
 /** Without `--data` the store is made afresh each time, so that its dates are today's. It never syncs. */
 export function demo(listening: Listening, choice: StoreChoice): Promise<void> {
   const data = dataOf(choice);
-  return inScratchFolder(async (folder) => {
+  return withScratchFolder('headwater-', async (folder) => {
     const sample = path.join(folder, 'policies.yaml');
     await writeFile(sample, samplePolicies(Date.now()));
     const { policyFile = sample, ...settings } = readSettings(process.env, data ?? folder);

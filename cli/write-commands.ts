@@ -4,6 +4,7 @@ import { formatName } from '@/lib/model/names';
 import { formatTime, parseTime, type Instant } from '@/lib/model/time';
 import type { BatchReport } from '@/lib/sync/batch';
 import { placeOf, type ImportReport } from '@/lib/model/import-report';
+import { removeScratchFolders } from '@/lib/store/scratch-folder';
 import { withBackend } from './connect';
 import type { CommonOptions } from './options';
 import { FOUND_SOMETHING, print, tell } from './output';
@@ -92,6 +93,22 @@ function tellPreview({
   tell(`${summary} Nothing was stored.`);
 }
 
+/** The signal still ends the process, since `process.exit` would wait for DuckDB. */
+function tidyAtSignals(): void {
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) {
+    process.once(signal, () => {
+      try {
+        removeScratchFolders();
+        tell(
+          `headwater: Stopped by ${signal}. An import lands whole or not at all, and is safe to run again.`,
+        );
+      } finally {
+        process.kill(process.pid, signal);
+      }
+    });
+  }
+}
+
 type ImportFlags = SqlFlags & { asOf?: Instant; strict?: true; preview?: true };
 
 export function addWriteCommands(program: Command): void {
@@ -107,6 +124,7 @@ export function addWriteCommands(program: Command): void {
     .option('--preview', 'Say what the import would give and replace, and store nothing')
     .action((paths: string[], { asOf, strict, preview, ...flags }: ImportFlags) => {
       const defaults = sqlDefaultsOf(flags);
+      tidyAtSignals();
       // Not 'write' for a preview, which would make a store where there is none.
       return withBackend(common(), preview ? 'read' : 'write', async (backend) => {
         const report = await backend[preview ? 'preview' : 'import'](paths, {

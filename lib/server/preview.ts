@@ -1,5 +1,3 @@
-import { mkdtemp, rm } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
 import path from 'node:path';
 import PQueue from 'p-queue';
 import { Gate } from '@/lib/access/gate';
@@ -8,6 +6,7 @@ import { asking, askingAt } from '@/lib/answers/asking';
 import { previewOf } from '@/lib/answers/preview';
 import type { ImportPreview } from '@/lib/answers/shapes/preview';
 import { Lineage } from '@/lib/graph/lineage';
+import { withScratchFolder } from '@/lib/store/scratch-folder';
 import { Store } from '@/lib/store/store';
 import { type ImportOptions, importPaths } from '@/lib/sync/import';
 import type { Service } from './service';
@@ -18,12 +17,12 @@ const trials = new PQueue({ concurrency: 1 });
 /** The store is made when `work` first asks for it, so that a file that is refused costs none. */
 async function withTrialStore<Result>(
   { store }: Service,
+  folder: string,
   signal: AbortSignal | undefined,
   work: (trial: () => Promise<Store>) => Promise<Result>,
 ): Promise<Result> {
   const ended = AbortSignal.any([signal ?? [], store.engine.interrupted ?? []].flat());
   ended.throwIfAborted();
-  const folder = await mkdtemp(path.join(tmpdir(), 'headwater-preview-'));
   let trial: Store | undefined;
   async function open(): Promise<Store> {
     ended.throwIfAborted();
@@ -38,7 +37,6 @@ async function withTrialStore<Result>(
   } finally {
     ended.removeEventListener('abort', interrupt);
     await trial?.close();
-    await rm(folder, { recursive: true, force: true, maxRetries: 5 });
   }
 }
 
@@ -62,5 +60,7 @@ export function previewImport(
       storedAs: (name) => lineage.nodes.find(name, () => true)[0],
     });
   }
-  return trials.add(() => withTrialStore(service, signal, compare), { throwOnTimeout: true });
+  const attempt = (): Promise<ImportPreview> =>
+    withScratchFolder('headwater-preview-', (folder) => withTrialStore(service, folder, signal, compare));
+  return trials.add(attempt, { throwOnTimeout: true });
 }

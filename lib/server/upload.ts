@@ -1,6 +1,5 @@
-import { mkdtemp, readdir, realpath, rm } from 'node:fs/promises';
+import { readdir } from 'node:fs/promises';
 import type { IncomingMessage } from 'node:http';
-import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
@@ -8,6 +7,8 @@ import { extract } from 'tar';
 import { messageOf, Problem } from '@/lib/model/errors';
 import { MAX_FILES, MAX_UPLOAD_BYTES } from '@/lib/model/import-limits';
 import { expandsTooFar, MAX_EXPANSION } from '@/lib/sources/files/expansion';
+import { isNoRoom } from '@/lib/store/duckdb/failures';
+import { withScratchFolder } from '@/lib/store/scratch-folder';
 import { bodyOf } from './requests';
 
 const NAMES_SHOWN = 20;
@@ -18,7 +19,7 @@ const MAX_ENTRIES = 2 * MAX_FILES;
 function refusalOf(error: unknown): Problem {
   if (error instanceof Problem) return error;
   if (/decompression ratio/.test(messageOf(error))) return expandsTooFar('The archive');
-  if (['ENOSPC', 'EFBIG', 'EDQUOT'].includes((error as NodeJS.ErrnoException).code ?? ''))
+  if (isNoRoom(error))
     return new Problem('unavailable', "The disk of the server's temporary folder is full.");
   return new Problem('bad_input', `The body is not a tar archive: ${messageOf(error)}`);
 }
@@ -59,18 +60,15 @@ interface Upload {
 }
 
 /** Unpacks a tar archive for as long as `use` takes. `wanted` are paths in it. */
-export async function withUpload<Result>(
+export function withUpload<Result>(
   request: IncomingMessage,
   wanted: string[],
   use: (upload: Upload) => Promise<Result>,
 ): Promise<Result> {
-  const under = await realpath(await mkdtemp(path.join(tmpdir(), 'headwater-upload-')));
-  try {
+  return withScratchFolder('headwater-upload-', async (under) => {
     await unpack(request, under);
     const rooted = wanted.map((each) => path.posix.resolve('/', each.replaceAll('\\', '/')));
     const shown = rooted.includes('/') ? (await readdir(under)).slice(0, NAMES_SHOWN) : undefined;
-    return await use({ under, paths: rooted.map((each) => path.join(under, each)), shown });
-  } finally {
-    await rm(under, { recursive: true, force: true, maxRetries: 5 });
-  }
+    return use({ under, paths: rooted.map((each) => path.join(under, each)), shown });
+  });
 }

@@ -13,6 +13,7 @@ import { partitionsOf } from '@/lib/sources/system-tables/folders';
 import { isSystemTable, REQUIRED_VALUES } from '@/lib/sources/system-tables/signatures';
 import { csvField, MalformedCsv, type CheckedFile, type FileReader } from '@/lib/store/duckdb/file-reader';
 import type { FileColumn, FileTable } from '@/lib/store/duckdb/file-select';
+import { failedInScratch } from '@/lib/store/scratch-folder';
 
 /** Up to this size, text that DuckDB finds malformed is read again by a slower, more careful parser. */
 const MAX_SLOW_BYTES = 64 * 1024 * 1024;
@@ -63,7 +64,7 @@ function openCsv(reader: FileReader, input: InputFile, file: TextFile, layout: C
       if (input.bytes > MAX_SLOW_BYTES) throw fault;
     }
     const standard = { path: reader.scratchFile(), gzip: false };
-    await writeFile(standard.path, standardCsv(file, layout, table));
+    await writeFile(standard.path, standardCsv(file, layout, table)).catch(failedInScratch);
     return reader.checkCsv(table, standard, { delimiter: ',', escape: '"', width });
   };
   return { columns: layout.header.map((heading, place) => textColumn(heading, csvField(place))), check };

@@ -1,5 +1,5 @@
-import { appendFileSync, closeSync, openSync, readSync } from 'node:fs';
-import { Problem } from '@/lib/model/errors';
+import { appendFileSync, closeSync, openSync, readSync, unlinkSync } from 'node:fs';
+import { failedInScratch } from '@/lib/store/scratch-folder';
 
 const LENGTH_BYTES = 4;
 
@@ -13,6 +13,8 @@ export class Spool {
 
   private constructor(file: string) {
     this.descriptor = openSync(file, 'ax+');
+    // Without a name, it goes even with a process that is killed.
+    unlinkSync(file);
   }
 
   static async use<Result>(file: string, work: (spool: Spool) => Promise<Result>): Promise<Result> {
@@ -32,11 +34,7 @@ export class Spool {
     try {
       appendFileSync(this.descriptor, Buffer.concat([length, record]));
     } catch (error) {
-      const { code } = error as NodeJS.ErrnoException;
-      throw new Problem(
-        'unavailable',
-        `the temporary folder, where an import waits, is full or failing (${code}).`,
-      );
+      failedInScratch(error);
     }
     this.size += LENGTH_BYTES + record.length;
     return place;

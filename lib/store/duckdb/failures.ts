@@ -2,6 +2,11 @@ import { messageOf, Problem } from '@/lib/model/errors';
 
 const NO_ROOM = /Could not \w+ .*(?:No space left on device|File too large|Disk quota exceeded)/;
 
+/** As DuckDB or Node says it. */
+export const isNoRoom = (failure: unknown): boolean =>
+  NO_ROOM.test(messageOf(failure)) ||
+  ['ENOSPC', 'EFBIG', 'EDQUOT'].includes((failure as NodeJS.ErrnoException | undefined)?.code ?? '');
+
 /** The cause names files, so it is for the log and not for the caller. */
 function unavailable(message: string, cause: unknown): Problem {
   return Object.assign(new Problem('unavailable', message), { cause });

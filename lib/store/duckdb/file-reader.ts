@@ -1,10 +1,9 @@
-import { mkdtemp, rm } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
 import path from 'node:path';
 import type { DuckDBConnection, DuckDBInstance } from '@duckdb/node-api';
 import { z } from 'zod';
 import { messageOf } from '@/lib/model/errors';
 import type { Parameters, WriteSession } from '@/lib/store/engine';
+import { withScratchFolder } from '@/lib/store/scratch-folder';
 import { statement, statements } from '@/lib/store/statements';
 import { translate } from './dialect';
 import {
@@ -93,32 +92,29 @@ export class FileReader {
   ) {}
 
   /** Scratch files last until `work` ends. */
-  static async use<Result>(
-    maxRecord: number,
-    work: (reader: FileReader) => Promise<Result>,
-  ): Promise<Result> {
-    const folder = await mkdtemp(path.join(tmpdir(), 'headwater-import-'));
-    let reader: FileReader | undefined;
-    try {
-      const instance = await openInstance(':memory:', {
-        preserve_insertion_order: 'false',
-        memory_limit: READING_MEMORY,
-        temp_directory: path.join(folder, 'spill'),
-      });
-      reader = new FileReader(instance, await instance.connect(), folder, maxRecord);
-      const macros = [...statements('duckdb/macros'), ...statements('sync/import/text-macros')];
-      for (const macro of macros) await reader.connection.run(macro.text);
-      return await work(reader);
-    } catch (error) {
-      // No fault of the file's.
-      reader?.signal?.throwIfAborted();
-      throw error;
-    } finally {
-      reader?.signal?.removeEventListener('abort', reader.interrupt);
-      reader?.connection.closeSync();
-      reader?.instance.closeSync();
-      await rm(folder, { recursive: true, force: true });
-    }
+  static use<Result>(maxRecord: number, work: (reader: FileReader) => Promise<Result>): Promise<Result> {
+    return withScratchFolder('headwater-import-', async (folder) => {
+      let reader: FileReader | undefined;
+      try {
+        const instance = await openInstance(':memory:', {
+          preserve_insertion_order: 'false',
+          memory_limit: READING_MEMORY,
+          temp_directory: path.join(folder, 'spill'),
+        });
+        reader = new FileReader(instance, await instance.connect(), folder, maxRecord);
+        const macros = [...statements('duckdb/macros'), ...statements('sync/import/text-macros')];
+        for (const macro of macros) await reader.connection.run(macro.text);
+        return await work(reader);
+      } catch (error) {
+        // No fault of the file's.
+        reader?.signal?.throwIfAborted();
+        throw error;
+      } finally {
+        reader?.signal?.removeEventListener('abort', reader.interrupt);
+        reader?.connection.closeSync();
+        reader?.instance.closeSync();
+      }
+    });
   }
 
   /** A process cannot exit while DuckDB is at work for it. */
