@@ -130,6 +130,16 @@ describe('while a server has the store', () => {
     expect(await sources()).toMatchObject([{ dataset: 'shop.ml.second' }]);
   });
 
+  test('an import tells its progress, and then its failure', async () => {
+    const ragged = file('ragged.csv', DECLARED, 'shop.ml.first,a');
+    for (const way of [data, ['--url', server.url]]) {
+      expect(await headwater(['import', ragged, ...way])).toMatchObject({
+        status: 2,
+        err: expect.stringMatching(/Reading 1 file\nheadwater: \S+ragged\.csv: .*line 2/),
+      });
+    }
+  });
+
   test('an acknowledged event outlives a killed server, whose address is then ignored', async () => {
     const dataset = (name: string) => [{ namespace: 'unitycatalog://example.com', name }];
     const event = {

@@ -18,7 +18,7 @@ async function standIn(answer: (response: ServerResponse, count: number) => unkn
   const { port } = server.address() as AddressInfo;
   const list = (env: Record<string, string>) =>
     headwater(['token', 'list', '--url', `http://127.0.0.1:${port}`], { env });
-  return { sent, list };
+  return { sent, list, url: `http://127.0.0.1:${port}` };
 }
 
 const noTokens = (response: ServerResponse) => send(response, json({ tokens: [] }));
@@ -65,4 +65,18 @@ test('a question is asked again while the warehouse starts', async () => {
     status: 0,
     err: expect.stringContaining('Waiting for the warehouse'),
   });
+});
+
+test('an import whose progress is broken off fails', async () => {
+  const { url } = await standIn((response) =>
+    response.req
+      .resume()
+      .on('end', () => response.write('{"progress":"Storing"}\n\n', () => response.destroy())),
+  );
+  const told: string[] = [];
+  const importing = remoteAt(url, undefined).import([import.meta.filename], {
+    progress: (line) => told.push(line),
+  });
+  await expect(importing).rejects.toThrow('The answer was broken off');
+  expect(told).toEqual(['Sending the files', 'Storing']);
 });

@@ -17,6 +17,7 @@ import { formatTime, MINUTE, type Instant } from '@/lib/model/time';
 import type { Backend } from '@/lib/server/backend';
 import type { ExportName } from '@/lib/server/exports';
 import type { ExportFormat } from '@/lib/server/impact-export';
+import { JSON_LINES } from '@/lib/server/progress';
 import { flagsOf } from '@/lib/sources/sql/defaults';
 import type { ImportOptions } from '@/lib/sync/import';
 import type { ImportReport } from '@/lib/sync/import-report';
@@ -31,6 +32,7 @@ const WHILE_STARTING = { retries: Infinity, maxRetryTime: 6 * MINUTE, minTimeout
 interface Body {
   type: string;
   content: string | NodeJS.ReadableStream;
+  accept?: string;
 }
 
 const timeOf = (instant: Instant | undefined): string | undefined =>
@@ -42,6 +44,29 @@ function realPathOf(file: string): string {
   } catch {
     throw new Problem('bad_input', `${file}: there is no such file or folder.`);
   }
+}
+
+/** The last line of the response. A server that tells no progress sends only that. */
+async function answerAfter(response: IncomingMessage, progress: ImportOptions['progress']): Promise<unknown> {
+  let answer: object | undefined;
+  try {
+    for await (const line of createInterface({ input: response })) {
+      if (line === '') continue;
+      const value = JSON.parse(line) as object;
+      if ('progress' in value) progress?.(String(value.progress));
+      else answer = value;
+    }
+  } catch {
+    // Told below, like a response that ends early.
+  }
+  if (!answer)
+    throw new Problem(
+      'unavailable',
+      'The answer was broken off. An import lands whole or not at all, and is safe to run again.',
+    );
+  const refusal = failure.safeParse(answer).data?.error;
+  if (refusal) throw new Problem(refusal.code as ProblemCode, refusal.message, refusal.suggestions);
+  return answer;
 }
 
 interface RemoteOptions {
@@ -80,6 +105,7 @@ export class Remote implements Backend {
     const headers = {
       ...(token && { authorization: `Bearer ${token}` }),
       ...(body && { 'content-type': body.type }),
+      ...(body?.accept && { accept: body.accept }),
     };
     const sent = request(url, { method: body ? 'POST' : 'GET', headers, agent: false });
     if (typeof body?.content === 'object')
@@ -177,12 +203,14 @@ export class Remote implements Backend {
   private async offer(
     route: string,
     files: string[],
-    { asOf, defaults = {} }: ImportOptions,
+    { asOf, defaults = {}, progress }: ImportOptions,
   ): Promise<unknown> {
     const options = { as_of: timeOf(asOf), ...flagsOf(defaults) };
+    const post = async (query: object, body: Body): Promise<unknown> =>
+      answerAfter(await this.send(route, query, { ...body, accept: JSON_LINES }), progress);
     if (this.options.sharesFiles) {
       const content = JSON.stringify({ paths: files.map((file) => path.resolve(file)), ...options });
-      return json(await this.send(route, {}, { type: 'application/json', content }));
+      return post({}, { type: 'application/json', content });
     }
     const { create } = await import('tar');
     const { root } = path.parse(realPathOf(files[0]));
@@ -191,7 +219,8 @@ export class Remote implements Backend {
     const filter = (entry: string): boolean => entries.includes(entry) || !isLitter(path.basename(entry));
     const content = create({ cwd: root, follow: true, portable: true, strict: true, filter }, entries);
     const body = { type: 'application/x-tar', content: content as unknown as NodeJS.ReadableStream };
-    return json(await this.send(route, { path: entries, ...options }, body));
+    progress?.('Sending the files');
+    return post({ path: entries, ...options }, body);
   }
 
   async sync({ from, to }: SyncOptions): Promise<SyncReport> {

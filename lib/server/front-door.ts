@@ -54,8 +54,8 @@ export class FrontDoor {
       }
       await servePage(request, response);
     } catch (error) {
-      if (response.headersSent) throw error;
-      if (isSignedOut(error)) response.setHeader('www-authenticate', 'Bearer');
+      if (response.headersSent && !visit.tellsProgress) throw error;
+      if (isSignedOut(error) && !response.headersSent) response.setHeader('www-authenticate', 'Bearer');
       const fault = error instanceof Problem ? error.cause : error;
       if (fault && !visit.gone.aborted) this.log.error(fault, 'A request failed');
       await refuse(visit, error);

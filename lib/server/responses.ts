@@ -105,6 +105,11 @@ async function refuseMidway(response: ServerResponse, { status, headers, body }:
 
 export async function send(response: ServerResponse, { status, headers, body }: Reply): Promise<void> {
   if (typeof body !== 'string') return pipeline(inTurns(body), response.writeHead(status, headers));
+  if (response.headersSent) {
+    // After lines of progress, the status is only for the log and the metrics.
+    response.statusCode = status;
+    return void response.end(`${body}\n`);
+  }
   const { complete, headers: asked } = response.req;
   const isSending = !complete && ('content-length' in asked || 'transfer-encoding' in asked);
   if (isSending && status >= 400) return refuseMidway(response, { status, headers, body });

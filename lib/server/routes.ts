@@ -11,6 +11,7 @@ import { MAX_REFUSED_AT_ONCE, readEvent, type LineageEvent } from '@/lib/sources
 import { importReport } from '@/lib/model/import-report';
 import type { Desk } from './desk';
 import { type ExportName, EXPORTS, isExported } from './exports';
+import { progressOfVisit } from './progress';
 import { importOptionsOf, importQuery, jsonOf, localImport, objectOf, syncQuery } from './requests';
 import { json, streamed, type Reply } from './responses';
 import { asCsv, asJsonArray, edgesTable, TABLES, tableOf } from './tabular';
@@ -102,19 +103,20 @@ function importRoute(name: string, work: 'import' | 'preview', about: string, ou
     body: { 'application/x-tar': null },
     output,
     async answer(desk, query, request) {
+      const progress = progressOfVisit();
       if (request.headers['content-type'] === 'application/x-tar') {
         const { path, own, ...flags } = parseInput(importQuery, query);
         const options = { ...importOptionsOf(flags), sender: own ? desk.viewer.name : undefined };
         return json(
           await withUpload<object>(request, path, ({ paths, under, shown }) =>
-            desk[work](paths, { ...options, under }, shown),
+            desk[work](paths, { ...options, under, progress }, shown),
           ),
         );
       }
       if (desk.viewer.proof !== 'owner')
         throw new Problem('forbidden', "Importing the server's own files takes the data folder's token.");
       const { paths, ...options } = parseInput(localImport, await objectOf(request));
-      return json(await desk[work](paths, importOptionsOf(options)));
+      return json(await desk[work](paths, { ...importOptionsOf(options), progress }));
     },
   };
 }

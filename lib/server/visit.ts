@@ -19,6 +19,8 @@ export class Visit {
   route = 'unknown';
   /** The code of the error that it was answered with. */
   problem: string | undefined;
+  /** Lines of progress have gone out, and the answer is to follow them. */
+  tellsProgress = false;
   /** Aborted if the caller goes before the answer has. */
   readonly gone: AbortSignal;
   private caller: string;
