@@ -60,7 +60,8 @@ writes AS (
       AND NOT coalesce(bool_or(failed), false) AS overwrites,
     -- Its rows all come from the same table, perhaps under a staging name, so they keep the sources they had.
     bool_or(flows) AND NOT bool_or(flows AND source_id <> scope_id) AS rewrites, bool_or(between_names) AS between_names,
-    @reports('direct') AS reports_direct, @reports('indirect') AS reports_indirect
+    @reports('direct') AS reports_direct, @reports('indirect') AS reports_indirect,
+    bool_or(@is_stated(origin)) AS is_stated
   FROM stated
   GROUP BY scope_id, part, process_id, whole_key
   HAVING max(last_seen) >= max(since)
@@ -68,6 +69,6 @@ writes AS (
 replacing AS (
   SELECT *, CASE WHEN overwrites AND NOT rewrites AND (part = 'whole' OR (part = 'staging'
     AND lead(CASE WHEN overwrites AND rewrites AND between_names THEN last_seen END)
-      OVER (PARTITION BY scope_id ORDER BY last_seen, rewrites, whole_key) <= last_seen + @one_day)) THEN 1 ELSE 0 END AS replaces
+      OVER (PARTITION BY scope_id, is_stated ORDER BY last_seen, rewrites, whole_key) <= last_seen + @one_day)) THEN 1 ELSE 0 END AS replaces
   FROM writes
 )

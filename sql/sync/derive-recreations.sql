@@ -1,10 +1,10 @@
--- A dropped table is created again by the first write that ends after the drop.
+-- A dropped table is created again by the first write that ends after the drop. An imported export writes nothing.
 INSERT INTO lifecycle
 WITH aliases AS (@aliases),
 written AS (
   SELECT coalesce(a.same_as, w.scope_id) AS scope_id, w.scope_id AS used_as, w.first_seen, w.last_seen
   FROM (@fresh_writes) w LEFT JOIN aliases a ON a.node_id = w.scope_id
-  WHERE coalesce(a.part, 'whole') <> 'staging'
+  WHERE coalesce(a.part, 'whole') <> 'staging' AND NOT @is_stated(w.origin)
 ),
 drops AS (
   SELECT node_id, happened_at, lead(happened_at, 1, @open_end) OVER (PARTITION BY node_id ORDER BY happened_at) AS until

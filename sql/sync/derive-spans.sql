@@ -8,7 +8,7 @@ numbered AS (
   FROM replacing
 )
 SELECT DISTINCT w.scope_id, s.link_id, w.process_id, s.kind, s.flows, s.source_id, s.target_id, w.first_seen, w.last_seen,
-  CAST(w.passed AS BIGINT) AS passed, w.replacement, w.reports_direct, w.reports_indirect
+  CAST(w.passed AS BIGINT) AS passed, w.replacement, w.reports_direct, w.reports_indirect, w.is_stated
 FROM stated s JOIN numbered w USING (scope_id, part, process_id, whole_key);
 
 -- The spans that should be stored and are not, and those that are and should not be.
@@ -28,11 +28,11 @@ creations AS (
   GROUP BY l.node_id, t.scope_id, l.event, coalesce(l.since, l.happened_at)
 ),
 seen AS (
-  SELECT scope_id, link_id, process_id, kind, source_id, target_id, first_seen, last_seen, passed FROM tmp_sighting
+  SELECT scope_id, link_id, process_id, kind, source_id, target_id, first_seen, last_seen, passed, is_stated FROM tmp_sighting
   UNION ALL
   -- What held just before `since` counts as seen then, so that earlier writes need not be read.
   SELECT s.scope_id, s.link_id, s.process_id, l.kind, coalesce(a.same_as, l.source_id), l.target_id, s.valid_from,
-    least(s.since, coalesce(c.seen_before, s.since)) - 1, 0
+    least(s.since, coalesce(c.seen_before, s.since)) - 1, 0, false
   FROM stored s JOIN link l ON l.id = s.link_id LEFT JOIN aliases a ON a.node_id = l.source_id
   LEFT JOIN creations c ON c.scope_id = s.scope_id AND c.reset_at = s.valid_to
   WHERE s.valid_from < s.since
@@ -75,13 +75,16 @@ resets AS (
 ),
 ended AS (
   SELECT s.scope_id, s.link_id, s.process_id, s.first_seen,
-    least(coalesce(r.last_seen, @open_end), coalesce(z.reset_at, @open_end)) AS ends
+    least(coalesce(r.last_seen, @open_end), coalesce(y.reset_at, z.reset_at, @open_end)) AS ends
   FROM seen s
   LEFT JOIN spared_until p
     ON p.scope_id = s.scope_id AND p.source_id = s.source_id AND p.kind = s.kind AND p.replacement = s.passed + 1
   LEFT JOIN replacements r ON r.scope_id = s.scope_id AND r.replacement = coalesce(p.ended_by, s.passed + 1)
   LEFT JOIN resets z
     ON z.target_id = s.target_id AND z.scope_id = s.scope_id AND z.previous <= s.last_seen AND s.last_seen < z.seen_before
+  -- An export made between a table's drop and its return restates the edges of the table that was dropped.
+  LEFT JOIN reset_names y ON y.target_id = s.target_id AND y.scope_id = s.scope_id
+    AND y.seen_before <= s.last_seen AND s.last_seen < y.reset_at AND s.is_stated
 ),
 -- Sightings whose intervals touch are one span.
 opening AS (

@@ -5,7 +5,7 @@ import { restatements } from '@/lib/answers/restatements';
 import { openLineageInput } from '@/lib/answers/shapes/edges';
 import type { Flow, Write } from '@/lib/model/facts';
 import { USES, VALUE_TRANSFORMS } from '@/lib/model/kinds';
-import { formatTime } from '@/lib/model/time';
+import { formatTime, HOUR } from '@/lib/model/time';
 import { definitionWrite } from '@/lib/sources/source';
 import { allEdges } from '@/test/support/headwater';
 import { importDesk } from '@/test/support/import-desk';
@@ -14,7 +14,7 @@ import { march } from '@/test/support/notation';
 import type { Headwater } from '@/test/support/open-store';
 import { HOME_METASTORE } from '@/test/support/system-rows';
 import { deliver, piecesOf } from './delivery';
-import { history, TIMES } from './history';
+import { history, TIMES, type Happening } from './history';
 import { runs, timeout } from './settings';
 
 const ODD_DATASETS = [
@@ -95,8 +95,36 @@ const WIDE: Flow[] = Array.from({ length: 210 }, (_, at) =>
   { ...table, kind: 'direct', sourceColumn: 'x', targetColumn: 'x' },
 ]);
 
+const run = (at: number, source: string): Happening => ({
+  is: 'outside run',
+  at,
+  process: 'openlineage://farm/load',
+  target: 'farm.ops.t1',
+  flows: [{ kind: 'direct', source, sourceColumn: 'x', targetColumn: 'x', throughView: false, delay: 0 }],
+  overwrites: false,
+});
+
+/** A table with a live one beyond it is dropped before `at`, and comes back from another source after it. */
+const recreatedAround = (at: number): Happening[] => [
+  run(march(1, 6), 'farm.ops.t0'),
+  { ...run(march(1, 12), 'farm.ops.t1'), target: 'farm.ops.t2' } as Happening,
+  { is: 'drop', at: march(1, 20), table: 'farm.ops.t1' },
+  run(at + HOUR, 'farm.ops.t3'),
+];
+
+/** What was seen through a view comes back as a plain edge, which no view hides later. docs/export.md says so. */
+const seenPlainly = (each: Happening[]): Happening[] =>
+  JSON.parse(JSON.stringify(each, (key, value) => (key === 'throughView' ? false : value)));
+const VIEWED = 4;
+const isOfViewed = (edge: object): boolean =>
+  Array.from({ length: VIEWED }, (_, number) => new Namespace(number).word).some((word) =>
+    JSON.stringify(edge).includes(word),
+  );
+
 const world = fc.record({
-  histories: fc.array(history, { minLength: 8, maxLength: 8 }),
+  histories: fc
+    .array(history, { minLength: 10, maxLength: 10 })
+    .map((all) => all.map((each, number) => (number < VIEWED ? each : seenPlainly(each)))),
   odd: fc.tuple(...WRITERS.map(() => flows)),
   at: fc.constantFrom(...TIMES.slice(TIMES.length / 2)),
 });
@@ -121,7 +149,9 @@ test('an export gives an empty store the same edges, and its own store no others
       ...WRITERS.map((process, place) => definitionWrite(process, odd[place], march(1))),
       definitionWrite('process://dbt/wide', WIDE, march(1)),
     ];
-    const pieces = histories.flatMap((each, number) => new Namespace(number).enter(piecesOf(each)));
+    const pieces = [...histories, recreatedAround(at)].flatMap((each, number) =>
+      new Namespace(number).enter(piecesOf(each)),
+    );
     await deliver(own.headwater, [...pieces, { facts: { writes } }]);
     const edgesOfOwn = () => Promise.all([at, undefined].map((time) => allEdges(own.headwater, time)));
     const before = await edgesOfOwn();
@@ -139,7 +169,9 @@ test('an export gives an empty store the same edges, and its own store no others
     await own.import('now.json');
     expect(await edgesOfOwn()).toEqual(before);
     await own.import('then.json');
-    expect(await allEdges(own.headwater, at)).toEqual(before[0]);
+    const [then, now] = await edgesOfOwn();
+    expect(then).toEqual(before[0]);
+    expect(now.filter((edge) => !isOfViewed(edge))).toEqual(before[1].filter((edge) => !isOfViewed(edge)));
   });
   await fc.assert(property, runs(1));
 });
