@@ -30,6 +30,7 @@ const SPOOLED_EVENT: Columns = {
   assertions: 'string',
 };
 const SPOOLED_SCHEMA: Columns = { body: 'bigint', dataset: 'string', digest: 'bigint' };
+const STORED_SCHEMA: Columns = { dataset: 'string', event_time: 'bigint' };
 
 type SpooledEvent = {
   run_id: string;
@@ -51,6 +52,7 @@ export class ImportEvents {
   private count = 0;
   private waiting = 0;
   private hasTables = false;
+  private readonly times = { first_time: Infinity, last_time: -Infinity };
   private readonly events: SpooledEvent[] = [];
   private readonly schemas: { body: number; dataset: string; digest: number }[] = [];
   private readonly places = new LRUCache<string, number>({
@@ -65,6 +67,8 @@ export class ImportEvents {
   ) {}
 
   async add({ runId, process, type, time, body, assertions }: LineageEvent): Promise<void> {
+    this.times.first_time = Math.min(this.times.first_time, time);
+    this.times.last_time = Math.max(this.times.last_time, time);
     this.events.push({
       run_id: runId,
       process,
@@ -142,6 +146,8 @@ export class ImportEvents {
   async *take(transaction: Transaction): AsyncGenerator<Facts> {
     if (this.count === 0) return;
     await this.flush();
+    const rows = transaction.rows(statement('sync/import/stored-schema-times'), this.times);
+    await this.scratch.stage('stored_schema', STORED_SCHEMA, { rows });
     let [taken, told] = [0, 0];
     for await (const events of this.parts()) {
       yield await takeEvents(transaction, events);

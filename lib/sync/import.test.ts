@@ -4,6 +4,7 @@ import { text } from 'node:stream/consumers';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { asCsv, edgesTable } from '@/lib/server/tabular';
 import { importDesk, lines } from '@/test/support/import-desk';
+import { selectFrom } from '@/test/support/views';
 
 const LINEAGE_HEADER = 'source_table_full_name,target_table_full_name,event_time';
 const LINEAGE = lines(LINEAGE_HEADER, 'a.b.c,a.b.d,2020-01-01');
@@ -266,4 +267,25 @@ describe('OpenLineage', () => {
     });
     await expect(desk.import('template')).rejects.toThrow('template: no OpenLineage event in it is valid');
   });
+});
+
+test('a schema holds again from the first event after a stored one that differs', async () => {
+  const describing = (day: number, column: string) =>
+    event(day, {
+      eventTime: `2020-01-0${day}T00:00:00Z`,
+      outputs: [
+        { namespace: 'unitycatalog', name: 'a.b.C', facets: { schema: { fields: [{ name: column }] } } },
+      ],
+    });
+  const desk = await importDesk();
+  desk.save({
+    stored: eventLines(describing(2, 'other')),
+    late: eventLines(...[1, 3, 4, 5].map((day) => describing(day, 'usual'))),
+  });
+  await desk.import('stored');
+  await desk.import('late');
+  const changes = "SELECT as_of FROM attribute WHERE name = 'reported_columns' ORDER BY as_of";
+  expect(await selectFrom(desk.headwater.store.engine, changes)).toEqual(
+    [1, 2, 3].map((day) => ({ as_of: Date.UTC(2020, 0, day) })),
+  );
 });

@@ -1,7 +1,12 @@
 -- The events of an import, on its scratch DuckDB: each job's together, since they share bodies, and each run's in order.
 -- Events restate the schemas of their datasets, and only the first and last of a streak can tell the store anything.
+-- A schema that is stored already breaks a streak.
 WITH reports AS (
-  SELECT dataset, event_time, sum(DISTINCT digest) AS digests FROM spooled_event JOIN spooled_schema USING (body)
+  SELECT dataset, event_time, sum(DISTINCT digest) AS digests FROM (
+    SELECT dataset, event_time, digest FROM spooled_event JOIN spooled_schema USING (body)
+    UNION ALL
+    SELECT dataset, event_time, -1 FROM stored_schema
+  )
   GROUP BY dataset, event_time
 ),
 turns AS (
