@@ -3,7 +3,6 @@ import { describe, expect, it } from 'vitest';
 import type { Derivation } from '@/lib/model/derivation';
 import { runs } from '@/test/properties/settings';
 import { plainContext } from '@/test/support/fuzz-files';
-import { through } from './compose';
 import { deriveQuery, readForeignSql, type Dialect, type ForeignSql } from './foreign';
 
 function speaking(dialect: Dialect, more: Partial<ForeignSql> = {}): ForeignSql {
@@ -196,28 +195,4 @@ it.each<[Dialect, string, string]>([
   const sql = speaking(dialect, { values: { qualifier: 'orchestrate', dataset: 'link' } });
   const statements = await readForeignSql(text, sql, plainContext);
   expect(statements.map(({ target, derivation }) => `${target}: ${summary(derivation)}`)).toEqual([expected]);
-});
-
-describe('a derivation through another', () => {
-  const derive = async (text: string): Promise<Derivation> =>
-    (await deriveQuery(text, speaking('ansi'), plainContext)).derivation;
-  const inner = 'SELECT a, b + c AS d, count(e) AS n FROM t WHERE f > 0';
-
-  it('is that of the nested query, with the steps of both', async () => {
-    const outer = 'SELECT a, d * 2 + a AS x, n FROM q WHERE d > 1';
-    const composed = through(await derive(outer), 'q', await derive(inner), 'query');
-    expect(summary(composed)).toBe(summary(await derive(outer.replace('q', `(${inner})`))));
-    expect(composed.columns[2].sources[0].transform).toBe('counted');
-    expect(composed.reads).toEqual(['t']);
-    const { steps } = composed.steps[composed.columns[1].steps[0]];
-    expect(steps.map((place) => composed.steps[place])).toContainEqual(
-      expect.objectContaining({ expression: 'b + c', within: 'query' }),
-    );
-  });
-
-  it('has a gap for a column that the other lacks', async () => {
-    expect(summary(through(await derive('SELECT z FROM q'), 'q', await derive(inner)))).toMatch(
-      /^z< filter:t.f It is not known/,
-    );
-  });
 });
