@@ -226,6 +226,7 @@ describe('parameters', () => {
         One: run('J', { Schema: '"EU"' }),
         Two: run('J', { Schema: 'Own' }),
         Three: run('J', { Schema: 'Pick(1)' }),
+        Four: run('J', { Schema: '"$PROJDEF"' }),
       }) + sequence('Outer', { Only: run('Inner', { Own: "'US'" }) });
     expect(edgesOf(await read(job('#Schema#.A'), sequences))).toEqual(
       ['#Schema#', 'EU', 'US'].map((schema) => `${schema}.A.K > T.K copied`),

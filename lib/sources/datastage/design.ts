@@ -73,7 +73,7 @@ const ROLES = new Map<string | undefined, Link['role']>([
   ['3', 'reject'],
 ]);
 /** Defaults that say where the value will come from. */
-const NO_DEFAULT = /^(?:\$PROJDEF|\$ENV|\$UNSET|\(As pre-defined\)|)$/;
+export const NO_DEFAULT = /^(?:\$PROJDEF|\$ENV|\$UNSET|\(As pre-defined\)|)$/;
 
 /** The forms of export and the versions of a stage spell one setting in several ways. */
 export function settingKey(name: string): string {

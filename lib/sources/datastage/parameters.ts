@@ -1,6 +1,6 @@
 /** The values of a job's or container's parameters, as far as they are known before it runs. */
 import { MAX_NAME_LENGTH } from '@/lib/model/names';
-import type { Design } from './design';
+import { NO_DEFAULT, type Design } from './design';
 import { isEncrypted, isSecretName, PLACEHOLDER, withoutLiterals } from './secrets';
 
 export type Values = Map<string, string>;
@@ -73,9 +73,9 @@ export class Parameters {
       const text = isText ? expression : undefined;
       const isOwn = this.has(expression.split('.')[0]);
       const value = isOwn ? (this.valueOf(expression) ?? (text && `#${text}#`)) : (constant ?? text);
-      if (value) values.set(name, this.fill(value));
-      // What a sequence computes takes the place of the default too.
-      else if (!isOwn && expression !== '' && constant === undefined) values.set(name, `#${name}#`);
+      if (value && !NO_DEFAULT.test(value)) values.set(name, this.fill(value));
+      // What is computed, or left to the project, takes the place of the default too.
+      else if (!isOwn && expression !== '') values.set(name, `#${name}#`);
     }
     return values;
   }
