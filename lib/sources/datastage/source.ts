@@ -2,7 +2,7 @@
 import { createReadStream } from 'node:fs';
 import { basename } from 'node:path';
 import { bytesOf, decoded, isProseOrCode, type TextFile } from '@/lib/sources/files/text';
-import { inFile } from '@/lib/sources/files/walk';
+import { eachInFile, inFile } from '@/lib/sources/files/walk';
 import type { Context, Reading, Source, SourceFile } from '@/lib/sources/source';
 import { assetsInDsx } from './dsx';
 import { assetsInIsx, ISX_MANIFEST } from './isx';
@@ -38,19 +38,8 @@ function readerOf(source: SourceFile): AsyncGenerator<Asset> {
   return assetsInXml(decoded(largeChunks(file), declared ?? file.encoding));
 }
 
-async function* assetsIn(source: SourceFile): AsyncGenerator<Asset> {
-  const { input } = source;
-  const assets = readerOf(source);
-  try {
-    for (;;) {
-      const next = await inFile(input.path, () => assets.next());
-      if (next.done) return;
-      yield next.value;
-    }
-  } finally {
-    await assets.return(undefined);
-  }
-}
+const assetsIn = (source: SourceFile): AsyncGenerator<Asset> =>
+  eachInFile(source.input.path, readerOf(source));
 
 async function* read(files: SourceFile[], context: Context): AsyncGenerator<Reading> {
   const library = new Library(new Map(Object.entries(context.defaults.variables ?? {})));

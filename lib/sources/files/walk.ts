@@ -86,3 +86,16 @@ export async function listFiles(paths: string[], under: string, sender?: string)
   for (const given of paths) await visit(given, true);
   return [...files.values()];
 }
+
+/** As `inFile`, for a file that is read piece by piece. What the caller throws between pieces is left as it is. */
+export async function* eachInFile<Item>(file: string, items: AsyncGenerator<Item>): AsyncGenerator<Item> {
+  try {
+    for (;;) {
+      const next = await inFile(file, () => items.next());
+      if (next.done) return;
+      yield next.value;
+    }
+  } finally {
+    await items.return(undefined);
+  }
+}

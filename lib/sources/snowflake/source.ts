@@ -2,7 +2,7 @@
 import { noFacts, type Facts, type Flow, type Write } from '@/lib/model/facts';
 import { DAY, type Instant } from '@/lib/model/time';
 import { serverAddress } from '@/lib/sources/addresses';
-import { inFile } from '@/lib/sources/files/walk';
+import { eachInFile } from '@/lib/sources/files/walk';
 import { digestOfFlows } from '@/lib/sources/mappings';
 import type { Context, Reading, Source, SourceFile } from '@/lib/sources/source';
 import { effectsOf, type Effects } from './effects';
@@ -169,13 +169,6 @@ export const SNOWFLAKE: Source = {
   format: 'snowflake_access_history',
   recognises: isAccessHistory,
   async *read(files, context) {
-    for (const file of files) {
-      const readings = readFile(file, context);
-      for (;;) {
-        const { done, value } = await inFile(file.input.path, () => readings.next());
-        if (done) break;
-        yield value;
-      }
-    }
+    for (const file of files) yield* eachInFile(file.input.path, readFile(file, context));
   },
 };
