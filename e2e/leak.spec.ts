@@ -114,7 +114,8 @@ for (const group of ['nobody', 'unmapped', ...ROLES]) {
   });
 
   test(`no route tells ${group} a secret`, async () => {
-    const { findings, statuses } = await crawlApi(await as(group), calls);
+    const mayCall = (route: Route) => group !== 'nobody' && permits(route, [isMapped ? group : 'viewer']);
+    const { findings, statuses } = await crawlApi(await as(group), calls, mayCall);
     expect(findings.summary).toEqual(NOTHING);
     const pathsWhere = (holds: (seen: number[], route: Route) => boolean) =>
       routes.filter((route) => holds([...(statuses.get(route) ?? [])], route)).map(({ path }) => path);
@@ -126,7 +127,9 @@ for (const group of ['nobody', 'unmapped', ...ROLES]) {
 }
 
 test('without the gate, the same crawl of the routes finds every kind of secret, and some in every route', async () => {
-  const { findings } = await crawlApi(await as('viewer', servers.ungated), calls);
+  const { findings } = await crawlApi(await as('viewer', servers.ungated), calls, (route) =>
+    permits(route, ['viewer']),
+  );
   expect([...findings.leaks.keys()].sort()).toEqual(KINDS.toSorted());
   const outlets = [...new Set(calls.reads.map(({ route }) => route))].flatMap(outletsOf);
   expect(outlets.filter((outlet) => !findings.outlets.has(outlet)).sort()).toEqual(NAMELESS.toSorted());

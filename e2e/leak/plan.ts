@@ -38,7 +38,7 @@ const TIMES: Record<string, number[]> = { at: [10.2, 8.5, 4.5], since: [2, 7], f
 
 const timesFor = (name: string) => TIMES[name].map((number) => formatTime(day(number)));
 
-function evenly<Item>(items: Item[], most: number): Item[] {
+export function evenly<Item>(items: Item[], most: number): Item[] {
   const step = Math.max(1, items.length / most);
   return Array.from({ length: Math.min(most, items.length) }, (_, index) => items[Math.floor(index * step)]);
 }

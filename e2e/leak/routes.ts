@@ -81,12 +81,17 @@ export function choicesOf(schema: Schema): unknown[] {
   return schema.enum ?? (schema.const === undefined ? [] : [schema.const]);
 }
 
+/** Not required, since a project may come instead, but a body that has neither is refused. */
+const WANTED = ['files'];
+
 function filled(schema: Schema, text: string): unknown {
   if (schema.anyOf) return filled(schema.anyOf[0], text);
   if (schema.items) return [filled(schema.items, text)];
   if (schema.type !== 'object') return choicesOf(schema)[0] ?? text;
   return Object.fromEntries(
-    (schema.required ?? []).map((key) => [key, filled(schema.properties![key], text)]),
+    Object.entries(schema.properties ?? {})
+      .filter(([key]) => schema.required?.includes(key) || WANTED.includes(key))
+      .map(([key, field]) => [key, filled(field, text)]),
   );
 }
 
