@@ -110,6 +110,16 @@ describe('a declared file', () => {
     ]);
   });
 
+  test.each([
+    [
+      'source_dataset,source_col,target_dataset,target_col',
+      'has the column source_col, which would not be read',
+    ],
+    ['alias,dataset,From field,To field', 'has the column From field, which would not be read'],
+  ])('with the headings %s is refused, since it would lose its columns', (header, message) =>
+    expect(ana.import([save('slip.csv', header, 'a.b.c,a.b.d,a.b.e,f')], {})).rejects.toThrow(message),
+  );
+
   test('that names anything hidden is hidden whole, with its reasons', async () => {
     const { evidence } = await steward.ask('evidence', {
       source: 'farm.raw.people.email',
@@ -206,6 +216,8 @@ describe('a declaration in the app', () => {
 
   test.each([
     [{ source: 'orders' }, 'The source "orders" is not catalog.schema.table'],
+    [{ source: 'postgres://me:hunter2@crm/db.a' }, 'postgres://me:***@crm/db.a holds a password or key'],
+    [{ source: 'farm.*.lands' }, 'is not catalog.schema.table'],
     [{ source: MODEL }, 'is a process or consumer'],
     [{ target: ends.source, columns: [] }, 'two different columns'],
     [{ target: MODEL }, 'give no target columns'],
@@ -218,6 +230,7 @@ describe('a declaration in the app', () => {
       message,
     );
     expect((await service.store.head()).version).toBe(version);
+    expect((await ana.operate('audit', { text: 'hunter2' })).entries).toEqual([]);
   });
 
   test('is edited by one of two at once, withdrawn and restored, and keeps its past through pruning', async () => {

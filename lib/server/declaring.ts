@@ -163,9 +163,12 @@ function stating(
   action: 'declared' | 'edited',
 ): Pick<Change, 'detail' | 'step'> {
   const { source, target, reason } = input;
+  const claim = claimOf(viewer, input);
+  // Before the audit log has the names, in case one holds a password.
+  flowsOf(claim);
   return {
     detail: `${action} ${source} to ${target}: ${reason}`,
-    step: () => ({ action, restores: null, reason, claim: claimOf(viewer, input) }),
+    step: () => ({ action, restores: null, reason, claim }),
   };
 }
 

@@ -322,6 +322,7 @@ describe('a rule', () => {
   test.each([
     [[...declareRule('A.B.*', 'farm.x.*'), ...declareRule('a.b.*', 'farm.y.*')], 'leads to both'],
     [declareRule('s3://a/*', 'S3://a/*'), 'to itself'],
+    [declareRule('mysql://me:hunter2@db/A.*', 'farm.x.*'), 'holds a password'],
     [declareRule('A.B*', 'farm.x.*'), 'is not a prefix'],
     [declareRule('A.B.*', 'farm.x.t'), 'is not a prefix'],
     [declareRule('A.B.*', 'a.b.c.*'), 'is not catalog.*'],

@@ -7,6 +7,7 @@ import { messageOf, Problem } from '@/lib/model/errors';
 import { foldCase, formatName, isCatalogName, nodeKey } from '@/lib/model/names';
 import { distinctRenames, readRename, readRule, type Choice, type ColumnRename } from '@/lib/model/stitch';
 import { shortNamesOf } from '@/lib/model/systems';
+import { requireNoSecret } from '@/lib/sources/sql/secrets';
 import { spellingsOf } from './columns';
 import { stitchLog } from './log';
 
@@ -22,6 +23,7 @@ const readRenames = (renames: Rename[]): ColumnRename[] =>
   asInput(() => distinctRenames(renames.map(({ from, to }) => readRename(from, to))));
 
 export function chosenRule({ prefix, target, renames }: ProposedRule): Choice {
+  asInput(() => [prefix, target].forEach(requireNoSecret));
   return { ...asInput(() => readRule(prefix, target)), renames: readRenames(renames), stands: true };
 }
 

@@ -12,7 +12,8 @@ import {
 } from '@/lib/model/stitch';
 import type { Instant } from '@/lib/model/time';
 import { needsAll, type Signature } from '@/lib/sources/files/signature';
-import { nameIn, orNull, type Cells } from './rows';
+import { requireNoSecret } from '@/lib/sources/sql/secrets';
+import { nameIn, NAMES_COLUMNS, orNull, type Cells } from './rows';
 
 export const DECLARED_ALIASES: Signature<'declared_aliases'> = {
   format: 'declared_aliases',
@@ -24,6 +25,7 @@ export const DECLARED_ALIASES: Signature<'declared_aliases'> = {
     column: ['same_as_column', 'new_column'],
     reason: [],
   },
+  telling: NAMES_COLUMNS,
   lacks: needsAll('alias', 'dataset'),
 };
 
@@ -35,6 +37,7 @@ export function readAlias(cells: Cells, at: Instant): Alias | Stitch {
     throw new Error('set both alias_column and column to join two columns, or neither to join two datasets.');
   }
   if (cells('alias').endsWith('*') || cells('dataset').endsWith('*')) {
+    [cells('alias'), cells('dataset')].forEach(requireNoSecret);
     const said = { reason: cells('reason'), actor: null, at };
     if (cells('dataset').toLowerCase() === 'withdrawn') {
       requirePrefix(cells('alias'));

@@ -7,7 +7,7 @@ import type { Instant } from '@/lib/model/time';
 import { needsAll, type Signature } from '@/lib/sources/files/signature';
 import { definitionWrite } from '@/lib/sources/source';
 import { type DeclaredEdge, noteAttributes } from './notes';
-import { nameIn, orNull, type Cells } from './rows';
+import { nameIn, NAMES_COLUMNS, orNull, type Cells } from './rows';
 
 export const DECLARED_EDGES: Signature<'declared_edges'> = {
   format: 'declared_edges',
@@ -21,6 +21,7 @@ export const DECLARED_EDGES: Signature<'declared_edges'> = {
     author: ['declared_by'],
     reason: [],
   },
+  telling: NAMES_COLUMNS,
   lacks: needsAll('source_dataset', 'target_dataset'),
 };
 

@@ -1,8 +1,12 @@
 import { messageOf, Problem } from '@/lib/model/errors';
 import { isCatalogName, isPlaceholder, MAX_NAME_LENGTH, splitParts } from '@/lib/model/names';
 import type { CsvRow } from '@/lib/sources/files/csv';
+import { requireNoSecret } from '@/lib/sources/sql/secrets';
 
 export const MAX_DECLARED_ROWS = 2_000_000;
+
+/** Headings such as `source_col` and `To field`. Were they passed over, column edges would pass for table edges. */
+export const NAMES_COLUMNS = /(?:col|column|field)(?:name)?$/;
 
 /** A row's value in a column; empty where the file has no such column. */
 export type Cells = (column: string) => string;
@@ -47,11 +51,17 @@ export function orNull(value: string): string | null {
 export function nameIn(cells: Cells, column: string): string {
   const name = orNull(cells(column));
   if (name === null) throw new Error(`${column} is empty.`);
+  requireNoSecret(name);
   if (isPlaceholder(name))
     throw new Error(`${column} ${name} stands for a name that was hidden from the exporter.`);
   if (!isCatalogName(name)) return name;
   const parts = splitParts(name) ?? [];
-  if (parts.length === 3 && parts.every((part) => part !== '' && part === part.trim())) return name;
+  if (
+    parts.length === 3 &&
+    parts.every((part) => part !== '' && part === part.trim()) &&
+    !name.split('.').includes('*')
+  )
+    return name;
   const hint = parts.length === 4 ? ' A column goes in a cell of its own.' : '';
   throw new Error(`${column} ${JSON.stringify(name)} is not catalog.schema.table, a path or a URI.${hint}`);
 }

@@ -5,6 +5,8 @@ export interface Signature<Format extends string = string> {
   marks: string[];
   /** The columns that are read, each with its other names. */
   columns: Record<string, string[]>;
+  /** A heading whose key fits this, and that is none of `columns`, is a slip that would lose what it holds. */
+  telling?: RegExp;
   /** What the table needs and these columns lack, in words. */
   lacks(has: (columns: string) => boolean, sparse: boolean): string[];
 }
@@ -29,9 +31,10 @@ export function needsAll(...columns: string[]): Signature['lacks'] {
 
 function compare<Format extends string>(
   signature: Signature<Format>,
-  keys: string[],
+  header: string[],
   sparse: boolean,
 ): Match<Format> | undefined {
+  const keys = header.map(headingKey);
   const places = new Map<string, number>();
   for (const [column, synonyms] of Object.entries(signature.columns)) {
     const key = [column, ...synonyms].map(headingKey).find((name) => keys.includes(name));
@@ -44,6 +47,15 @@ function compare<Format extends string>(
   const match = { format: signature.format, places };
   const lacking = signature.lacks(has, sparse);
   if (lacking.length > 0) return { ...match, fault: `lacks these columns: ${lacking.join('; ')}` };
+  const read = [...places.values()].map((place) => keys[place]);
+  const slip = keys.findIndex((key) => signature.telling?.test(key) && !read.includes(key));
+  if (slip >= 0) {
+    const known = Object.keys(signature.columns).join(', ');
+    return {
+      ...match,
+      fault: `has the column ${header[slip]}, which would not be read. Its columns are ${known}`,
+    };
+  }
   const repeated = [...places].find(([, place]) => keys.lastIndexOf(keys[place]) !== place);
   return repeated ? { ...match, fault: `has the column ${repeated[0]} twice` } : match;
 }
@@ -57,9 +69,8 @@ export function matchHeader<Format extends string>(
   header: string[],
   sparse = false,
 ): Match<Format> | undefined {
-  const keys = header.map(headingKey);
   for (const signature of signatures) {
-    const match = compare(signature, keys, sparse);
+    const match = compare(signature, header, sparse);
     if (match) return match;
   }
   return undefined;
