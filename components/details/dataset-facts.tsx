@@ -3,7 +3,6 @@ import type { ReactNode } from 'react';
 import { missingHref } from '@/components/api/addresses';
 import { Ago } from '@/components/ui/ago';
 import { Tags } from '@/components/ui/badge';
-import { SystemBadge } from '@/components/ui/system-badge';
 import type { DatasetDetails, OtherName } from '@/lib/answers/shapes/details';
 import { isOutside } from '@/lib/model/kinds';
 
@@ -21,12 +20,15 @@ function OtherNameLine({ other: { name, evidence, rule, by, since } }: { other: 
   return (
     <div>
       <code className="block font-mono">{name}</code>
-      <p className="flex flex-wrap items-center gap-x-1.5 text-2xs leading-5 text-muted">
-        <SystemBadge name={name} />
-        <span>
-          {EVIDENCE[evidence]} {rule && <code className="font-mono">{rule}</code>} {by && `by ${by}`}{' '}
-          {since && <Ago time={since} />}
-        </span>
+      <p title={rule ?? undefined} className="text-2xs leading-5 text-muted">
+        {EVIDENCE[evidence]}
+        {by && ` by ${by}`}
+        {since && (
+          <>
+            {' '}
+            · <Ago time={since} />
+          </>
+        )}
       </p>
     </div>
   );
