@@ -7,6 +7,7 @@ import { packageRoot } from '@/lib/store/package-root';
 import { edgesIn, readWith } from '@/test/support/fuzz-files';
 
 const SAMPLES = path.resolve(packageRoot, '../shared/samples/purview-atlas');
+const UNTOLD = expect.stringMatching(/^Copy_a9c .* which input has which column/);
 
 function read(word: string) {
   const names = readdirSync(SAMPLES).filter((name) => name.includes(word));
@@ -40,18 +41,21 @@ it.each<[string, string, string[]]>([
   ]);
 });
 
-it('reads a copy of Data Factory alike from both responses', async () => {
-  const [first, next] = [edgesIn(await read('read.json')), edgesIn(await read('readNext'))];
+it.each(['read.json', 'readNext'])('guesses no column for a copy from two layouts, in %s', async (word) => {
+  const facts = await read(word);
   const folder = 'abfss://bing@pvdemofngxiadls.dfs.core.windows.net/data';
-  expect([first.length, next]).toEqual([14, first]);
-  expect(first).toContain(
-    `direct ${folder}/{N}/QueriesByState_{Year}-{Month}-{Day}_{N}-{N}-{N}.tsv.State -> ${folder}/merged.parquet.State`,
+  expect(edgesIn(facts)).toEqual(
+    ['Country', 'State'].map(
+      (by) =>
+        `table ${folder}/{N}/QueriesBy${by}_{Year}-{Month}-{Day}_{N}-{N}-{N}.tsv -> ${folder}/merged.parquet`,
+    ),
   );
+  expect(facts.unread).toEqual([UNTOLD]);
 });
 
 it('reads them all together, with the columns and locations of the archives', async () => {
   const { unread, columns, aliases } = await read('');
-  expect([unread, columns.length, aliases.length]).toEqual([[], 10, 4]);
+  expect([unread, columns.length, aliases.length]).toEqual([[UNTOLD], 10, 4]);
   expect(
     columns.filter(({ dataset }) => dataset.endsWith('hr.employees')).map(({ column }) => column),
   ).toEqual(['name', 'age']);

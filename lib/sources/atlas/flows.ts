@@ -60,7 +60,7 @@ function derivationsOf({ steps, faults }: Process): Flow[] {
 
 /** A mapping names a dataset by its qualified name, in any case. */
 function datasetsFor(written: string, ends: Map<string, string>, { faults, isWhole }: Process): string[] {
-  if (written === '*') return [...ends.values()];
+  if (written === '*') return [...new Set(ends.values())];
   const found = ends.get(written) ?? [...ends].find(([name]) => foldCase(name) === foldCase(written))?.[1];
   if (found !== undefined) return [found];
   // A lineage response leaves out what lies to the side, though the mapping has it.
@@ -80,14 +80,13 @@ function mappedFlows({ source, sink, columns }: Mapping, process: Process, schem
     process.faults.add('Its columnMapping applies to too many datasets at once.');
     return [];
   }
-  // All the inputs of a copy are files or tables of one layout.
-  const isAlike = sources.length === 1 || /copy/i.test(process.entity?.typeName ?? '');
+  // Even a copy may merge files of several layouts.
+  const isOnly = sources.length === 1;
   return targets.flatMap((target) =>
     sources.flatMap((dataset) => {
-      const known =
-        sources.length > 1 ? schemas[nodeKey(dataset)]?.map(({ name }) => foldCase(name)) : undefined;
-      const has = (column: string): boolean => known?.includes(foldCase(column)) ?? isAlike;
-      if (!known && !isAlike && columns.length > 0)
+      const known = isOnly ? undefined : schemas[nodeKey(dataset)]?.map(({ name }) => foldCase(name));
+      const has = (column: string): boolean => known?.includes(foldCase(column)) ?? isOnly;
+      if (!known && !isOnly && columns.length > 0)
         process.faults.add('Its columnMapping does not say which input has which column.');
       const flows = columns
         .filter(([from]) => has(from))

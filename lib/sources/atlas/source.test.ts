@@ -102,10 +102,12 @@ describe("Purview's columnMapping", () => {
     ]);
   });
 
-  it('gives `*` to the inputs of a copy, and elsewhere only to those known to have the column', async () => {
-    const both = job('ab', 'x', mapping('*', 'd.x@c', 'kk'));
+  it('gives `*` to an only input, and among several only to those known to have the column', async () => {
+    const both = { ...job('ab', 'x', mapping('*', 'd.x@c', 'kk')), typeName: 'adf_copy_operation' };
     const direct = (edges: string[]) => edges.filter((edge) => edge.startsWith('direct'));
-    expect(direct((await read({ ...both, typeName: 'adf_copy_operation' })).edges)).toHaveLength(2);
+    expect(direct((await read(job('a', 'x', mapping('*', 'd.x@c', 'kk')))).edges)).toEqual([
+      'direct a.k -> x.k',
+    ]);
     expect(await read(both)).toMatchObject({
       edges: ['table a -> x', 'table b -> x'],
       unread: [expect.stringContaining('which input has which column')],
