@@ -11,25 +11,28 @@ import type { WarehouseSettings } from './settings';
 const MAX_BYTES = 32 * 1024 * 1024;
 const RETRIES = { retries: 3, minTimeout: 200, randomize: true };
 const MAX_PAUSE_SECONDS = 30;
+const ABSENT = /"error_code"\s*:\s*"(?:ENDPOINT_NOT_FOUND|FEATURE_DISABLED)"/;
 
 export interface RestResponse {
   headers: IncomingMessage['headers'];
   body: string;
 }
 
-/** It holds nothing of the body, which may repeat what was sent. */
+/** It holds no text of the body, which may repeat what was sent. */
 export class RestError extends Error {
   constructor(
     readonly status: number,
     readonly pauseSeconds = 0,
+    /** Whether the workspace lacks what was asked for, or has it turned off. */
+    readonly isAbsent = false,
   ) {
     super(`HTTP ${status}`);
   }
 }
 
-/** Whether asking again would change nothing until someone gives a right. */
+/** Whether asking again would change nothing until someone gives a right or turns a feature on. */
 export function isRefused(error: unknown): boolean {
-  return error instanceof RestError && [401, 403, 404].includes(error.status);
+  return error instanceof RestError && (error.isAbsent || [401, 403].includes(error.status));
 }
 
 export type RestGet = (path: string, signal?: AbortSignal) => Promise<RestResponse>;
@@ -59,8 +62,13 @@ async function getOnce(connection: Connection, path: string, signal?: AbortSigna
     chunks.push(chunk);
   }
   const { statusCode = 0, headers } = response;
-  if (statusCode !== 200) throw new RestError(statusCode, Number(headers['retry-after']) || 0);
-  return { headers, body: Buffer.concat(chunks).toString() };
+  const body = Buffer.concat(chunks).toString();
+  if (statusCode === 200) return { headers, body };
+  throw new RestError(
+    statusCode,
+    Number(headers['retry-after']) || 0,
+    statusCode === 404 || ABSENT.test(body),
+  );
 }
 
 async function mayPass(error: Error, signal?: AbortSignal): Promise<boolean> {

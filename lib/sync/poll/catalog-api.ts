@@ -11,7 +11,7 @@ import {
   type ExternalObject,
   type Relationship,
 } from '@/lib/sources/external-lineage/format';
-import type { RestGet } from '@/lib/store/databricks/rest';
+import { RestError, type RestGet } from '@/lib/store/databricks/rest';
 import { pagesOf } from './pages';
 
 const TRACKING = '/api/2.0/lineage-tracking';
@@ -31,8 +31,10 @@ export class CatalogApi {
     private readonly signal: AbortSignal | undefined,
   ) {}
 
-  objects(): Promise<ExternalObject[]> {
-    return this.list(`${TRACKING}/external-metadata`, LARGEST_PAGE, 'external_metadata', externalObject);
+  objects({ mayBeAbsent = true } = {}): Promise<ExternalObject[]> {
+    return this.list(`${TRACKING}/external-metadata`, LARGEST_PAGE, 'external_metadata', externalObject, {
+      mayBeAbsent,
+    });
   }
 
   /** With what is said of the objects at their other ends, which the caller may not be able to list. */
@@ -63,6 +65,7 @@ export class CatalogApi {
       { ...PAGED, include_browse: 'true' },
       'catalogs',
       catalog,
+      { mayBeAbsent: true },
     );
     return all.filter(({ connection_name }) => connection_name);
   }
@@ -71,15 +74,21 @@ export class CatalogApi {
     return this.list(`${UNITY_CATALOG}/connections`, PAGED, 'connections', connection);
   }
 
+  /** With `mayBeAbsent`, a list that the workspace does not offer is empty. */
   private async list<Item>(
     path: string,
     query: Record<string, string>,
     key: string,
     item: z.ZodType<Item>,
+    { mayBeAbsent = false } = {},
   ): Promise<Item[]> {
     const pages: Item[][] = [];
-    for await (const page of pagesOf(this.get, path, query, this.signal))
-      pages.push(checkedAs(z.array(item), page[key] ?? [], `its list of ${key} is not as documented`));
+    try {
+      for await (const page of pagesOf(this.get, path, query, this.signal))
+        pages.push(checkedAs(z.array(item), page[key] ?? [], `its list of ${key} is not as documented`));
+    } catch (error) {
+      if (!(mayBeAbsent && pages.length === 0 && error instanceof RestError && error.isAbsent)) throw error;
+    }
     return pages.flat();
   }
 }

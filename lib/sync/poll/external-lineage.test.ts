@@ -2,6 +2,7 @@ import { expect, it } from 'vitest';
 import { checkCatalogApis } from '@/lib/doctor/catalog-checks';
 import { HOUR } from '@/lib/model/time';
 import { staterOf } from '@/lib/sources/external-lineage/objects';
+import { gapIn, sourceStatuses } from '@/lib/store/source-status';
 import { catalogApi, type Metastore } from '@/test/support/catalog-api';
 import { lines } from '@/test/support/import-desk';
 import { restDesk } from '@/test/support/rest-desk';
@@ -69,6 +70,43 @@ it('reads every page, ends what was removed, keeps to the synced catalogs, and m
   expect([await doctor(), await doctor({ ...refused, HEADWATER_FEDERATION: 'off' })]).toEqual([
     ['ok', 'ok'],
     ['warning', 'skipped'],
+  ]);
+});
+
+it('makes no gap of an API that the workspace lacks, unless something is known to be behind it', async () => {
+  const { desk, traffic, syncOf, settingsWith } = await restDesk(
+    catalogApi({
+      external_metadata: ['a', 'b', 'c'].map((name) => ({ name })),
+      relationships: [{ source: object('a'), target: table('m.s.t') }],
+      catalogs: [{ name: 'shop', connection_name: 'pg' }],
+    }),
+  );
+  const answer = (path: RegExp, status: number, error_code?: string) =>
+    traffic.faults.push([path, (response) => response.writeHead(status).end(JSON.stringify({ error_code }))]);
+  async function gapsAfter(source: typeof FEDERATION, ...fault: Parameters<typeof answer>) {
+    answer(...fault);
+    await syncOf(source)();
+    const statuses = await sourceStatuses(desk.headwater.store.engine);
+    return gapIn(statuses.find((status) => status.source === source.name)!);
+  }
+  const gaps = [];
+  for (const source of [EXTERNAL_LINEAGE, FEDERATION])
+    gaps.push([
+      await gapsAfter(source, /./, 403, 'PERMISSION_DENIED'),
+      await gapsAfter(source, /./, 404),
+      await gapsAfter(source, /./, 400, 'ENDPOINT_NOT_FOUND'),
+      await gapsAfter(source, /./, 403, 'FEATURE_DISABLED'),
+      await gapsAfter(source, /page_token|connections/, 404),
+    ]);
+  expect(gaps).toEqual(Array(2).fill(['all', 'none', 'none', 'none', 'all']));
+
+  for (const path of [/external-metadata/, /catalogs/]) answer(path, 404);
+  expect(await checkCatalogApis(...settingsWith())).toMatchObject([{ state: 'ok' }, { state: 'ok' }]);
+
+  await syncOf(EXTERNAL_LINEAGE)();
+  expect([await gapsAfter(EXTERNAL_LINEAGE, /./, 404), await desk.edges()]).toEqual([
+    'all',
+    ['table external://external/a -> m.s.t'],
   ]);
 });
 

@@ -67,9 +67,11 @@ function factsOf(versions: Version[], at: Instant, revision: number): Facts {
 async function read(visit: Visit): Promise<void> {
   const { store, settings, options, last, faults } = visit;
   const api = new CatalogApi(visit.get, options.signal);
-  const objects = new Map((await api.objects()).map((each) => [foldCase(each.name), each]));
-  const listed = new Map(Array.from(objects.values(), (each) => [staterOf(each.name), each]));
   const stored = await storedFingerprints(store, STATERS);
+  // An API that goes away must not end the lineage that it gave.
+  const all = await api.objects({ mayBeAbsent: stored.size === 0 });
+  const objects = new Map(all.map((each) => [foldCase(each.name), each]));
+  const listed = new Map(Array.from(objects.values(), (each) => [staterOf(each.name), each]));
   const digestOfEntry = (object: ExternalObject): string =>
     digestOf(object, settings.included, settings.excluded);
 
