@@ -126,7 +126,7 @@ export async function recognise(input: InputFile): Promise<Content> {
   // A statement may list the columns of a format, and a notebook's outputs may quote any.
   const mayBeData = !sql || (DATA_START.test(start) && !isJupyter(start));
   const isUtf8 = file.encoding === 'utf-8' && !isBinary(start);
-  const content = mayBeData && isUtf8 ? await recogniseText(file, start, name) : undefined;
+  const content = mayBeData && isUtf8 ? await recogniseText(offered, name) : undefined;
   if (content && content.type !== 'other') return content;
   if (sql && isBinary(start)) throw new Error('it is named as SQL, but is not text. Save it as UTF-8.');
   if (sql) return { type: 'sql', head: { file, start } };
@@ -137,20 +137,28 @@ export async function recognise(input: InputFile): Promise<Content> {
   return { type: 'other', reason };
 }
 
-async function recogniseText(file: TextFile, start: string, name: string): Promise<Content> {
+async function recogniseText(offered: SourceFile, name: string): Promise<Content> {
+  const { file, start } = offered;
   if (start.trim() === '') return { type: 'other', reason: 'it is empty, without even a header' };
   const json = /^\s*[[{]/.test(start) ? await recogniseJson(file, start) : undefined;
   const content = json ?? recogniseCsv(file, start, name);
-  if (content.type === 'other' && !json && !isProseOrCode(name)) await refuseLateJson(file, start);
+  if (content.type === 'other' && !json && !isProseOrCode(name)) await refuseLateJson(offered);
   return content;
 }
 
-/** Records under a comment, or under a first line that was cut, must not pass for unrelated text. */
-async function refuseLateJson(file: TextFile, start: string): Promise<void> {
-  const lines = start.split('\n');
-  const first = lines.slice(0, MAX_HEADER_LINE).findIndex((line) => /^[[{]/.test(line));
-  const content = first > 0 ? await recogniseJson(file, lines.slice(first).join('\n')) : undefined;
-  if (content && content.type !== 'other') {
-    throw new Error(`its records start on line ${first + 1}, and what comes before is not JSON.`);
+/** Records under a comment, in a code fence, or under a first line that was cut, must not pass for unrelated text. */
+async function refuseLateJson(offered: SourceFile): Promise<void> {
+  const lines = offered.start.split('\n');
+  const first = lines.slice(0, MAX_HEADER_LINE).findIndex((line) => /^\s*[[{]/.test(line));
+  if (first <= 0) return;
+  const start = lines.slice(first).join('\n');
+  const content = await recogniseJson(offered.file, start);
+  if (
+    (content && content.type !== 'other') ||
+    SOURCES.some((each) => each.recognises({ ...offered, start }))
+  ) {
+    throw new Error(
+      `its records start on line ${first + 1}, and what comes before is not JSON. Remove any comment or code fence.`,
+    );
   }
 }
