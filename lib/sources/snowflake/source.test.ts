@@ -118,6 +118,7 @@ describe('an export', () => {
     [csv(HISTORY, escaped).replace(/.*\n/, ''), 'HEADER = TRUE'],
     [lines('+----+----+', '| QUERY_ID | OBJECTS_MODIFIED |', '|----+----|'), 'output_format=csv'],
     [jsonLines([{ ...INSERT, QUERY_START_TIME: '03/05/2026 12:00' }]), 'line 1: QUERY_START_TIME'],
+    [jsonLines([{ ...INSERT, QUERY_START_TIME: '01.12.2026' }]), '"01.12.2026" is no time such as'],
     [jsonLines([{ ...INSERT, QUERY_ID: null }]), 'line 1 has no QUERY_ID'],
     [csv(HISTORY, quoted).slice(0, -20), 'cut short'],
   ])('is refused with the cause (%#)', (content, cause) => expect(read(content)).rejects.toThrow(cause));
