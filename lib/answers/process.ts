@@ -56,7 +56,6 @@ export async function processDetails(viewed: VisibleLineage, input: ProcessInput
 
   const parameters = {
     process: node,
-    is_consumer: nodes.role(node) === 'consumer',
     at,
     limit: input.limit + 1,
     version: moment.version,

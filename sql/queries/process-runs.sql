@@ -1,9 +1,9 @@
 -- A process's latest runs up to a time, with the links that each wrote and the datasets that it read.
--- A process without runs, such as a notebook, has a run for each statement. A dashboard's definition is no run.
+-- A process without runs, such as a notebook, has a run for each statement. A definition is no run.
 WITH reports AS (
   SELECT coalesce(run_id, write_key) AS run_id, first_seen, last_seen, 'running' AS state, false AS reported, links,
     CAST(NULL AS INT) AS dataset_id
-  FROM write_log WHERE process_id = :process AND version <= :version AND NOT (:is_consumer AND @is_stated(origin))
+  FROM write_log WHERE process_id = :process AND version <= :version AND NOT @is_stated(origin)
   UNION ALL
   SELECT run_id, first_seen, last_seen, 'running', false, NULL, dataset_id
   FROM read_log WHERE process_id = :process AND run_id IS NOT NULL AND version <= :version
