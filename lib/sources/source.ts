@@ -37,6 +37,8 @@ export interface Reading {
   facts: Partial<Facts>;
   /** What could not be read: a sentence each, which says where. */
   unread: string[];
+  /** Why the file gives less than may be expected of it, though no lineage is missing. */
+  skipped?: string;
 }
 
 export interface Source {

@@ -21,7 +21,9 @@ export function reportOn(
     sql.files.flatMap((file) => file[list].map((each) => ({ path: file.input.path, ...each })));
   const report: FileReport = {
     files: [],
-    skipped: [],
+    skipped: [...sources.files].flatMap(([{ path }, { skipped }]) =>
+      skipped ? { path, reason: skipped } : [],
+    ),
     failures: remarks('failures'),
     gaps: remarks('gaps'),
     unread: [...sources.files].flatMap(([{ path }, { unread }]) =>

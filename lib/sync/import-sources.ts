@@ -24,7 +24,7 @@ export interface Recognised {
 export interface ReadSources {
   /** Where each reading's facts are in the spool. */
   places: number[];
-  files: Map<InputFile, Pick<Reading, 'records' | 'unread'>>;
+  files: Map<InputFile, Pick<Reading, 'records' | 'unread' | 'skipped'>>;
 }
 
 function schemasIn(columns: StatedColumn[]): [string, SchemaColumn[]][] {
@@ -62,15 +62,19 @@ export async function readSources(
     tablesIn: (text, options) => inWorker('tablesIn', text, options),
   });
   const read: ReadSources = { places: [], files: new Map() };
-  const tallies = new Map<InputFile, { records: number; unread: Set<string>; more: number }>();
+  const tallies = new Map<
+    InputFile,
+    { records: number; unread: Set<string>; more: number; skipped?: string }
+  >();
   for (const source of SOURCES) {
     const files = recognised.flatMap((each) => (each.source === source ? [each.file] : []));
     if (files.length === 0) continue;
-    for await (const { input, records, facts, unread } of source.read(files, contextOf(files[0]))) {
+    for await (const { input, records, facts, unread, skipped } of source.read(files, contextOf(files[0]))) {
       admit?.({ input, format: 'reading', facts });
       const tally = tallies.get(input) ?? { records: 0, unread: new Set(), more: 0 };
       tallies.set(input, tally);
       tally.records += records;
+      tally.skipped ??= skipped;
       for (const sentence of unread) {
         if (tally.unread.size < MAX_UNREAD) tally.unread.add(structuredClone(sentence));
         else if (!tally.unread.has(sentence)) tally.more++;
@@ -82,9 +86,9 @@ export async function readSources(
         stated.set(structuredClone(key), spool.add(serialize(columns)));
     }
   }
-  for (const [input, { records, unread, more }] of tallies) {
+  for (const [input, { records, unread, more, skipped }] of tallies) {
     if (more > 0) unread.add(`${more.toLocaleString('en')} more parts could not be read.`);
-    read.files.set(input, { records, unread: [...unread] });
+    read.files.set(input, { records, unread: [...unread], skipped });
   }
   return read;
 }

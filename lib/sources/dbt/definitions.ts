@@ -5,10 +5,12 @@ import { formatTime, type Instant } from '@/lib/model/time';
 import { definitionWrite, type Context, type Reading } from '@/lib/sources/source';
 import { flowsOf } from '@/lib/sources/sql/flows';
 import { withoutSecrets } from '@/lib/sources/sql/secrets';
+import type { Bundle } from './bundles';
 import type { Catalog } from './companions';
 import { Deriver } from './derive';
 import { digestOf, type ProjectGraph } from './graph';
 import type { Description, Exposure, Manifest } from './manifest';
+import { refuseMove } from './moves';
 import { kindOf } from './names';
 import { isBuilt, isEphemeral, type Node } from './project';
 import {
@@ -158,7 +160,7 @@ class Definer {
 
 /** `known` has the versions that this import has stated of the project, and gets this one. */
 export async function* definitionsIn(
-  manifest: Manifest,
+  manifest: Bundle['manifest'],
   graph: ProjectGraph,
   catalog: Catalog['entries'],
   context: Context,
@@ -169,8 +171,12 @@ export async function* definitionsIn(
   const wanted = context.isDated ? context.at : Math.min(manifest.generatedAt, context.at);
   const stored = [...(await context.definitionsOf(container, wanted)), ...known].sort((a, b) => a.at - b.at);
   const at = timeFor(version.digest, wanted, stored);
-  const earlier = readVersion(stored.findLast((each) => each.at <= at));
+  const last = stored.findLast((each) => each.at <= at);
   const next = stored.find((each) => each.at > at);
+  const earlier = readVersion(last);
+  // A move after this very manifest was allowed when it was stored.
+  for (const other of earlier.digest === version.digest ? [last] : [last, next])
+    if (other) refuseMove(manifest.input.path, graph, other, context.defaults);
 
   const deriver = await Deriver.of(graph, context, catalog);
   const definer = new Definer(manifest, graph, catalog, deriver, earlier, version, at);

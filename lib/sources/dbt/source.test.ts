@@ -234,7 +234,7 @@ describe('run results', () => {
       { models },
       { 'run.json': runResultsOf({ 'test.shop.fail': 'success' }, {}, 'generate') },
     );
-    expect([facts.assertions, facts.unread]).toEqual([[], [expect.stringContaining('only compiled')]]);
+    expect([facts.assertions, facts.unread]).toEqual([[], []]);
   });
 
   test('say that they need their manifest, as a catalog does', async () => {

@@ -15,7 +15,7 @@ const NEEDS_MANIFEST =
   'It names models only by their ids. Import it together with the manifest.json of its project.';
 
 const NOTHING_RAN =
-  'Its command only compiled, so it has no runs or test results. Keep those of `dbt build`.';
+  'Its command only compiled, so it gives SQL but no runs or test results. Keep those of `dbt build`.';
 
 /** A project comes after those whose models are its sources, so that `*` expands through them. */
 function inProjectOrder<Item extends { graph: ProjectGraph }>(items: Item[]): Item[][] {
@@ -46,11 +46,11 @@ async function* read(files: SourceFile[], context: Context): AsyncGenerator<Read
         yield { input: manifest.input, ...part };
       for (const { input, entries } of catalogs)
         yield { input, records: entries.size, facts: {}, unread: [] };
-      const unread = runs.some(({ hasRun }) => hasRun) ? [] : [NOTHING_RAN];
+      const skipped = runs.some(({ hasRun }) => hasRun) ? undefined : NOTHING_RAN;
       for (const run of runs) {
         const part = run.hasRun
           ? resultsIn(run, manifest, graph)
-          : { records: run.entries.size, facts: {}, unread };
+          : { records: run.entries.size, facts: {}, unread: [], skipped };
         yield { input: run.input, ...part };
       }
     }

@@ -28,6 +28,7 @@ test('each manifest ends what the last said, and no more, in whatever order they
   save('target/manifest.json', { at: '2025-06-02', models: { a, b }, exposures: { e: { parents: ['b'] } } });
   desk.save({
     'target/partial_parse.msgpack': '',
+    'target/run_results.json': runResultsOf({ 'model.shop.a': 'success' }, {}, 'generate'),
     'target/run/shop/models/old.sql': 'create table main.mart.old as select mail from main.raw.t',
     'tags.csv':
       'catalog_name,schema_name,table_name,column_name,tag_name,tag_value\nmain,mart,a,mail,pii,name\n',
@@ -45,7 +46,11 @@ test('each manifest ends what the last said, and no more, in whatever order they
     'main.mart.b inherited email,name',
     'main.mart.z inherited email,name',
   ]);
-  expect((await desk.import('target')).newEdges).toBe(0);
+  expect(await desk.import('target')).toMatchObject({
+    newEdges: 0,
+    unread: [],
+    reasons: { 'target/run_results.json': expect.stringContaining('only compiled') },
+  });
 
   // As `dbt test` leaves it, and under the same date.
   save('tested.json', { at: '2025-06-02', models: { a: { parents: ['raw.t'] } } });
@@ -60,6 +65,31 @@ test('each manifest ends what the last said, and no more, in whatever order they
     FIRST,
   ]);
   expect(await personal()).toEqual(['main.mart.a tagged name', 'main.mart.z inherited name']);
+});
+
+test("another target's manifest is refused, be it older or newer, until the project is said to move", async () => {
+  const desk = await importDesk();
+  const models = {
+    a: 'select id from main.raw.t',
+    b: 'select 1 as id',
+    fixed: { sql: 'select 1 as id', database: 'main' },
+  };
+  desk.save({
+    'prod.json': manifestOf({ at: '2025-06-02', models }),
+    'older.json': manifestOf({ at: '2025-06-01', database: 'dev', models }),
+    'newer.json': manifestOf({ at: '2025-06-03', database: 'dev', models }),
+  });
+  const refusal = /2 of 3 models elsewhere .* dev\.mart\.a\. .*--var dbt_move=shop/;
+  const moving = (dbt_move: string) => ({ defaults: { variables: { dbt_move } } });
+  await expect(desk.import()).rejects.toThrow('2 of 3 models elsewhere');
+  await desk.import('prod.json');
+  for (const name of ['older.json', 'newer.json'])
+    await expect(desk.import(name, moving('other'))).rejects.toThrow(refusal);
+  expect(await desk.edges()).toEqual(['direct main.raw.t.id -> main.mart.a.id']);
+
+  await desk.import('newer.json', moving('shop'));
+  await desk.import(['prod.json', 'newer.json']);
+  expect(await desk.edges()).toEqual(['direct main.raw.t.id -> dev.mart.a.id']);
 });
 
 test('runs and tests give badges, and a table that is built again is no longer vouched for', async () => {
@@ -88,6 +118,8 @@ test('runs and tests give badges, and a table that is built again is no longer v
   await desk.import();
   const { badges } = await desk.headwater.ask('badges', { node: tables.map((name) => `main.mart.${name}`) });
   expect(badges.map((badge) => badge?.status)).toEqual(['passed', 'warned', 'failed', 'failed', 'unknown']);
+  const { runs } = await desk.headwater.ask('process', { node: 'process://dbt/shop/broken' });
+  expect(runs.map(({ state }) => state)).toEqual(['failed', 'succeeded']);
 });
 
 describe('a check of a manifest', () => {
