@@ -1,9 +1,10 @@
 /** What a report connects to, and how the tables there are named. */
+import type { Derivation } from '@/lib/model/derivation';
 import { isDatasetName, nodeSpelling, outsideTableName } from '@/lib/model/names';
 import { serverAddress, storageName } from '@/lib/sources/addresses';
 import type { Context } from '@/lib/sources/source';
 import { deriveQuery, type Dialect } from '@/lib/sources/sql/foreign';
-import { resultOf, type Result } from './trail';
+import { ofRows, resultOf, unknown, type Result } from './trail';
 
 export interface Connection {
   /** The scheme of its tables' names. */
@@ -128,6 +129,23 @@ export interface QueryResult extends Result {
 /** Asked for in place of the columns that later steps will ask for, to learn whether `*` would pass them on. */
 const ANY_COLUMN = 'headwater_any_column';
 
+/** Stands in SQL for what is known only as the query runs. */
+export const SOME_VALUE = '\uE000';
+const IN_NAME = /(?<=[\p{L}\p{N}_$#.])\uE000|\uE000(?=[\p{L}\p{N}_$#.])/gu;
+const [BOUND_VALUE, NAME_PART] = [':value', '__parameter__'];
+
+/** A bind variable would cut a name short. */
+const withParameters = (text: string): string =>
+  text.replace(IN_NAME, NAME_PART).replaceAll(SOME_VALUE, BOUND_VALUE);
+
+const hasParameter = (name: string): boolean =>
+  name.includes(BOUND_VALUE) || name.toLowerCase().includes(NAME_PART);
+
+function namesColumnByParameter({ columns, uses, idle = [] }: Derivation): boolean {
+  const named = [...uses, ...idle, ...columns.flatMap((each) => [...each.sources, ...each.uses])];
+  return named.some(({ column }) => hasParameter(column));
+}
+
 export async function readQuery(
   connection: Connection,
   text: string,
@@ -136,9 +154,18 @@ export async function readQuery(
   const sql = {
     dialect: SYSTEMS.get(connection.system)?.dialect ?? 'ansi',
     nameOf: (parts: string[], link?: string) =>
-      link === undefined ? tableName(connection, parts, context) : undefined,
+      link === undefined && !parts.some(hasParameter) ? tableName(connection, parts, context) : undefined,
   };
-  const { derivation, passesOn, allColumns } = await deriveQuery(text, sql, context, [ANY_COLUMN]);
+  const { derivation, passesOn, allColumns } = await deriveQuery(withParameters(text), sql, context, [
+    ANY_COLUMN,
+  ]);
+  if (namesColumnByParameter(derivation)) {
+    const rows = unknown("a parameter is part of a column's name in its SQL.", derivation.reads.map(ofRows));
+    return { columns: new Map(), rows, isWhole: false };
+  }
+  // Where it passed for an alias, it may as well begin a clause.
+  if (derivation.gaps.length === 0 && text.replace(/'[^']*'/g, "''").search(IN_NAME) >= 0)
+    derivation.gaps.push('A parameter is part of a word in its SQL, which may use more columns.');
   const result = resultOf(derivation);
   return {
     ...result,

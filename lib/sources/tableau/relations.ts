@@ -1,6 +1,6 @@
 /** The tables, files and custom SQL under a data source. */
 import { foldCase, outsideTableName } from '@/lib/model/names';
-import { locationName, readQuery, tableName, type Connection } from '@/lib/sources/bi/connection';
+import { locationName, readQuery, SOME_VALUE, tableName, type Connection } from '@/lib/sources/bi/connection';
 import { joined, lost, NOTHING, ofColumn, ofRows, passed, unknown, type Trail } from '@/lib/sources/bi/trail';
 import type { XmlElement } from '@/lib/sources/files/xml';
 import type { Context } from '@/lib/sources/source';
@@ -67,7 +67,7 @@ async function customSql(
 ): Promise<Relation> {
   // Tableau doubles the angle brackets that are not around a parameter.
   const sql = text.replace(/<<|>>|<\[Parameters\]\.\[[^\]]{0,256}\]>/g, (found) =>
-    found.length > 2 ? ':value' : found[0],
+    found.length > 2 ? SOME_VALUE : found[0],
   );
   const initial = settings['one-time-sql'] ? `${settings['one-time-sql']}\n;\n` : '';
   const { columns, rows, rest, isWhole } = await readQuery(connectionOf(settings), initial + sql, context);

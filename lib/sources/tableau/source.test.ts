@@ -98,6 +98,24 @@ it('follows a union into the tables that are known to have a column', async () =
   });
 });
 
+it.each<[string, string[]]>([
+  ['select x from sales_?', []],
+  ['select x from ?_sales', []],
+  ['select x from s.?', []],
+  ['select x from c.?.t', []],
+  ['select x from `sales ?`', []],
+  ['select x from ?', []],
+  ['select t.x from t, sales_? u', ['table c.s.t', 'x copied c.s.t.x']],
+  ['select x from t where?', ['table c.s.t', 'x copied c.s.t.x']],
+  ['select x from sales_? where (', []],
+  ['select amount_? as x from t', ['table c.s.t']],
+])('makes a gap of a parameter in a name: %s', async (sql, lines) => {
+  const relation = customSql('q', sql.replace('?', '<[Parameters].[Year]>'));
+  const found = await read(dataSource(relation, { x: 'q.x' }));
+  expect(found.lines).toEqual(lines);
+  expect(found.unread).not.toEqual([]);
+});
+
 it('keeps no key from the code in a formula', async () => {
   const script = calculation('f', `SCRIPT_STR("login(pwd='hunter2')", [a])`);
   const facts = await readWith(tableau, { 'W.twb': workbook(dataSource(table('t'), { a: 't.a' }, script)) });

@@ -199,6 +199,21 @@ describe('steps', () => {
     });
   });
 
+  it.each([
+    ['Table.SelectColumns(A, "x", MissingField.Error)', ['x copied c.s.a.x']],
+    [
+      'Table.RenameColumns(Listed, {{"Jan", "x"}, {"Mar", "x"}}, MissingField.Ignore)',
+      ['x copied c.s.listed.Jan'],
+    ],
+    [
+      'Table.RenameColumns(Table.SelectColumns(A, "x"), {"z", "x"}, MissingField.Ignore)',
+      ['x copied c.s.a.x'],
+    ],
+    ['Table.SelectColumns(Listed, {"x"}, MissingField.UseNull)', ['table c.s.listed']],
+  ])('knows which columns are there for %s', async (source, lines) => {
+    expect((await read(source, 'x')).lines).toEqual(lines);
+  });
+
   it('follows any series of renames and copies as a plain table would', async () => {
     const name = fc.constantFrom('a', 'b', 'c', 'd e', 'f"g');
     const steps = fc.array(fc.tuple(fc.boolean(), name, name), { maxLength: 12 });
@@ -242,6 +257,11 @@ describe('what is not followed', () => {
       ['table c.s.a', 'x copied c.s.b.z'],
       'which tables of step T have',
     ],
+    ['Table.RenameColumns(A, {"z", "x"}, MissingField.Ignore)', ['table c.s.a'], 'allows missing columns'],
+    ['Table.SelectColumns(A, {"x"}, MissingField.UseNull)', ['table c.s.a'], 'allows missing columns'],
+    ['Table.ReorderColumns(A, {"x"}, MissingField.UseNull)', ['table c.s.a'], 'allows missing columns'],
+    ['Table.TransformColumns(A, {"x", Text.Trim}, null, 2)', ['table c.s.a'], 'allows missing columns'],
+    ['Odbc.Query("dsn=D", "select x from t_" & Text.From(DateTime.LocalNow()))', [], 'not known which table'],
     ['Table.PromoteHeaders(A)', ['table c.s.a'], 'Table.PromoteHeaders in step T is not followed'],
     ['Table.RemoveColumns(A, "x")', ['table c.s.a'], 'gives no column x'],
     ['Salesforce.Data(){[Name="Account"]}[Data]', [], 'Salesforce.Data in step T is not followed'],

@@ -1,5 +1,6 @@
 /** Runs M without data. As in M itself, a step that nothing needs is never looked at. */
 import { Unreadable, type Allowance } from '@/lib/sources/bi/allowance';
+import { SOME_VALUE } from '@/lib/sources/bi/connection';
 import { joined, passed, unknown } from '@/lib/sources/bi/trail';
 import type { Context } from '@/lib/sources/source';
 import { namesSecret } from '@/lib/sources/sql/secrets';
@@ -31,9 +32,6 @@ interface Scope {
   /** The name being defined. Without an @, it means what it does further out. */
   defining?: string;
 }
-
-/** Stands in SQL for what is known only as the query runs. */
-const SOME_VALUE = ':value';
 
 function once(name: string, work: Lazy): Lazy {
   let value: Value | undefined;

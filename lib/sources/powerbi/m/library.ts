@@ -1,6 +1,7 @@
 /** Any function that a query calls and does not define. */
 import { passed, unknown, type Passage, type Trail } from '@/lib/sources/bi/trail';
 import { CONNECTORS } from './connectors';
+import { MISSING_FIELD } from './missing-columns';
 import { TABLE_FUNCTIONS } from './tables';
 import {
   BLANK,
@@ -100,10 +101,11 @@ async function anyFunction(name: string, args: Value[], site: Site): Promise<Val
 export function libraryFunction(name: string): Value {
   if (!name.includes('.') && !name.startsWith('#'))
     return scalar(unknown(`it uses ${name}, which is no query or parameter in the imported files.`));
+  if (MISSING_FIELD.includes(name)) return constant(MISSING_FIELD.indexOf(name));
   const known = TABLE_FUNCTIONS.get(name) ?? CONNECTORS.get(name) ?? HELPERS.get(name);
   if (
     !known &&
-    /\.Type$|^(?:Order|JoinKind|JoinAlgorithm|MissingField|QuoteStyle|Day|Occurrence|Precision|RoundingMode|GroupKind|ExtraValues|Compression|BinaryEncoding|TextEncoding|RelativePosition|CsvStyle)\./.test(
+    /\.Type$|^(?:Order|JoinKind|JoinAlgorithm|QuoteStyle|Day|Occurrence|Precision|RoundingMode|GroupKind|ExtraValues|Compression|BinaryEncoding|TextEncoding|RelativePosition|CsvStyle)\./.test(
       name,
     )
   )

@@ -10,6 +10,7 @@ import {
   type Passage,
   type Trail,
 } from '@/lib/sources/bi/trail';
+import { allowsMissing, withMissing } from './missing-columns';
 import { withoutSecretTexts } from './secrets';
 import {
   appended,
@@ -19,6 +20,7 @@ import {
   constantOf,
   decidedBy,
   fieldIn,
+  fieldOf,
   isAbsent,
   namesOf,
   opaqueTable,
@@ -88,10 +90,15 @@ function made(name: string, expression: string, value: Value, { step }: Site): C
 const reworked = (table: Table, names: string[]): Value =>
   scalar(passed('transformed', trailsOf(table, names)));
 
+const eachName = (value: Value): Value[] => (value.is === 'list' ? value.items : [value]);
+
 /** `{name, …}` or a list of those. */
+const eachPair = (value: Value): Value[] =>
+  value.is === 'list' && textOf(value.items[0]) === undefined ? value.items : [value];
+
 function entriesOf(value?: Value): { name: string; others: Value[]; text: string }[] | undefined {
   if (value?.is !== 'list') return undefined;
-  const entries = (textOf(value.items[0]) === undefined ? value.items : [value]).map((entry) => {
+  const entries = eachPair(value).map((entry) => {
     if (entry.is !== 'list') return { name: textOf(entry), others: [], text: '' };
     return { name: textOf(entry.items[0]), others: entry.items.slice(1), text: entry.text ?? '' };
   });
@@ -101,6 +108,26 @@ function entriesOf(value?: Value): { name: string; others: Value[]; text: string
     ? entries
     : undefined;
 }
+
+/** Lets a step take a `MissingField`. `itemsOf` splits its first argument into one item for each column. */
+const lenient =
+  (
+    step: Step,
+    itemsOf: (list: Value) => Value[],
+    optionIn = (args: Arguments): Value | undefined => args[1],
+  ): Step =>
+  async (given, args, site) => {
+    const [option, [list = BLANK, ...others]] = [optionIn(args), args];
+    if (!allowsMissing(option)) return step(given, args, site);
+    const items = itemsOf(list);
+    const names = namesOf({ is: 'list', items: items.map((item) => eachName(item)[0]) });
+    if (!names) return undefined;
+    const { table, ignored } = await withMissing(given, names, option, site);
+    const present = items.filter((_, at) => !ignored.has(names[at]));
+    const result = await step(table, [{ is: 'list', items: present }, ...others], site);
+    // A refresh does not need them.
+    return result && { ...tableOf(result), rows: table.rows };
+  };
 
 async function applied(name: string, callee: Value | undefined, to: Value, site: Site): Promise<Cell> {
   if (callee?.is === 'function') return made(name, callee.text, await callee.call([to], site), site);
@@ -128,6 +155,8 @@ const topRow: Step = async (table, args, site) => {
 };
 
 const keepsColumns: Step = (table) => table;
+
+const reordered = lenient((table, [columns]) => needing(table, namesOf(columns) ?? []), eachName);
 
 const renamed: Step = (table, [pairs]) => {
   const entries = entriesOf(pairs);
@@ -272,19 +301,23 @@ const STEPS: Record<string, Step> = {
   Last: oneRow,
   RowCount: (table) => scalar(table.rows),
   IsEmpty: (table) => scalar(table.rows),
-  RenameColumns: renamed,
-  TransformColumnTypes: retyped,
+  RenameColumns: lenient(renamed, eachPair),
+  TransformColumnTypes: lenient(retyped, eachPair, (args) => fieldOf(args[1], 'MissingField')),
   ExpandTableColumn: expanded,
   ExpandRecordColumn: expanded,
   Join: flatJoin,
   FillDown: filled('Table.FillDown'),
   FillUp: filled('Table.FillUp'),
   ReplaceErrorValues: retyped,
-  TransformColumns: (table, args, site) => (isAbsent(args[1]) ? transformed(table, args, site) : undefined),
+  TransformColumns: lenient(
+    (table, args, site) => (isAbsent(args[1]) ? transformed(table, args, site) : undefined),
+    eachPair,
+    (args) => args[2],
+  ),
   Column: (table, [name]) => namesOf(name)?.map((each) => fieldIn(table, each))[0],
   ColumnNames: (table) =>
     isListed(table) ? { is: 'list', items: [...table.columns.keys()].map(constant) } : BLANK,
-  ReorderColumns: (table, [columns]) => needing(table, namesOf(columns) ?? []),
+  ReorderColumns: (table, args, site) => (namesOf(args[0]) ? reordered(table, args, site) : table),
   ExpandListColumn: (table, [column]) => needing(table, namesOf(column) ?? []),
 
   // A file's columns go by their headings already. A table's first row could say anything.
@@ -302,14 +335,14 @@ const STEPS: Record<string, Step> = {
     return decidedBy(table, 'group', trailsOf(table, [...columns.keys()]));
   },
 
-  SelectColumns(table, [columns]) {
+  SelectColumns: lenient((table, [columns]) => {
     const names = namesOf(columns);
     return names && selected(table, names);
-  },
+  }, eachName),
 
   RemoveColumns(table, [columns, ifMissing]) {
     const names = namesOf(columns);
-    return names && { ...changed(table, names, []), ...(!isAbsent(ifMissing) && { rows: table.rows }) };
+    return names && { ...changed(table, names, []), ...(allowsMissing(ifMissing) && { rows: table.rows }) };
   },
 
   async AddColumn(table, [column, formula], site) {
