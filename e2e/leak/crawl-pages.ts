@@ -142,6 +142,8 @@ export async function crawlPages(browser: Browser, caller: Caller, [first, ...re
       opened.add(pathname + tab);
       for (const other of others) tabs.add(other);
       for (const node of asksAboutNode ? rest : []) {
+        // One secret is enough to fail a page, or to show that it can fail.
+        if (drawn.outlets.has(pathname) && !isMarked(node)) continue;
         const { text } = await visit(page, pathname, tab, node);
         if (!isMarked(node)) continue;
         const control = await visit(page, pathname, tab, unknown(node));

@@ -36,6 +36,8 @@ const MOST_WORDS = 12;
 /** The values of the parameters that take a time. The first is for where one is required. */
 const TIMES: Record<string, number[]> = { at: [10.2, 8.5, 4.5], since: [2, 7], from: [1], to: [9] };
 
+const WORD_OF_A_NAME = new RegExp(`${STEM}\\w+|\\bid$`, 'g');
+
 const timesFor = (name: string) => TIMES[name].map((number) => formatTime(day(number)));
 
 export function evenly<Item>(items: Item[], most: number): Item[] {
@@ -213,8 +215,10 @@ export async function plan(
   const reads = await planReads(admin, viewer, routes.filter(isRead));
   const names = new Set(reads.flatMap(({ body }) => objectsIn(body)).map(({ name }) => `${name}`));
   const texts = [...names].filter((name) => /[.:]/.test(name));
-  const some = [
-    ...texts.filter(isMarked),
+  const alike = groupBy(texts.filter(isMarked), (text) => text.replace(WORD_OF_A_NAME, '*'));
+  // Of the secret names that differ only in their words, each route takes the next.
+  const someFor = (turn: number) => [
+    ...Array.from(alike.values(), (names) => names[turn % names.length]),
     ...texts.filter((text) => !isMarked(text)).slice(0, 3),
     ...texts.filter(isDeclaredInApp),
     VISIBLE_TABLE,
@@ -223,12 +227,14 @@ export async function plan(
     reads.push(...CHECKED_SQL.map((about) => ({ route, query: {}, about, body: '' })));
   const others = routes
     .filter((route) => !isRead(route) && route.path !== CHECK_PATH)
-    .flatMap((route) =>
-      (permits(route, restrictedRoles) ? some : some.slice(0, 1)).map((about) => ({
-        route,
-        query: basesOf(route, [about], [])[0],
-        about,
-      })),
+    .flatMap((route, turn) =>
+      someFor(turn)
+        .slice(0, permits(route, restrictedRoles) ? Infinity : 1)
+        .map((about) => ({
+          route,
+          query: basesOf(route, [about], [])[0],
+          about,
+        })),
     );
   return { reads, others };
 }
