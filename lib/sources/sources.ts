@@ -8,12 +8,4 @@ import type { Source } from './source';
 import { tableau } from './tableau/source';
 
 /** In the order that they are read, so that a report can use the schemas of the warehouse under it. */
-export const SOURCES: Source[] = [
-  ATLAS,
-  SNOWFLAKE,
-  EXTERNAL_LINEAGE,
-  datastage,
-  dbt,
-  powerbi,
-  tableau,
-];
+export const SOURCES: Source[] = [ATLAS, SNOWFLAKE, EXTERNAL_LINEAGE, datastage, dbt, powerbi, tableau];
