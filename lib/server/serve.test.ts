@@ -46,7 +46,9 @@ const COLUMN = 'shared.reference.calendar.day';
 
 test('every answer has the shape that the OpenAPI description gives it', async () => {
   const { body: traced } = await call(`v1/trace?node=${COLUMN}`);
+  const { body: declared } = await call('v1/declarations');
   const queries: Record<string, string> = {
+    declaration: `node=${declared.declarations[0].name}`,
     search: 'q=revenue',
     tree: 'system=billing&schema=gold',
     process: `node=${traced.processes[0].name}`,

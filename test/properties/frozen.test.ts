@@ -5,6 +5,7 @@ import type { Viewer } from '@/lib/access/viewer';
 import { QUESTIONS, type QuestionName } from '@/lib/answers/shapes/questions';
 import { Problem } from '@/lib/model/errors';
 import { DAY, formatTime, HOUR, MINUTE } from '@/lib/model/time';
+import { declarationName, declaredFileFacts, readEdge } from '@/lib/sources/declared/edges';
 import { openDuckDb } from '@/lib/store/duckdb/engine';
 import { openHeadwater } from '@/test/support/headwater';
 import { Namespace } from '@/test/support/namespace';
@@ -83,7 +84,22 @@ function later(happenings: Happening[]): Happening[] {
   });
 }
 
-const NODES = [TABLES[0], `${TABLES[1]}.x`, `${SOURCE}.x`, SOURCE, LOAD, 'dashboard://farm/1'];
+const DECLARED = 'declared://file/farm';
+
+/** One version of a declared file, under a name that each story has to itself. */
+function declared(time: number, column: string, by: string): Piece {
+  const cells: Record<string, string> = {
+    source_dataset: SOURCE,
+    source_column: column,
+    target_dataset: 'farm.ops.declared',
+    target_column: column,
+    reason: `As ${by} says`,
+  };
+  const facts = declaredFileFacts('edges.csv', [readEdge((name) => cells[name] ?? '')], time, 1, by);
+  return { facts: JSON.parse(JSON.stringify(facts).replaceAll(declarationName('edges.csv'), DECLARED)) };
+}
+
+const NODES = [TABLES[0], `${TABLES[1]}.x`, `${SOURCE}.x`, SOURCE, LOAD, 'dashboard://farm/1', DECLARED];
 const VALUES: Record<string, unknown[]> = {
   node: NODES,
   source: [SOURCE, TABLES[1]],
@@ -141,12 +157,14 @@ test(
     const past = stories.flatMap(({ before, known }, number) =>
       namespaces[number].enter([
         OPENING,
+        declared(march(1), 'x', 'one steward'),
         ...piecesOf(before),
         ...known.map((each) => detailPiece(each, T - 3 * MINUTE - each.hours * HOUR, 'before')),
       ]),
     );
     const future = stories.flatMap(({ after, coming }, number) =>
       namespaces[number].enter([
+        declared(T + HOUR, 'y', 'another steward'),
         // Statements are named by their place in a history.
         ...JSON.parse(JSON.stringify(piecesOf(later(after))).replaceAll('write-', 'later-')),
         ...coming.map((each, index) =>

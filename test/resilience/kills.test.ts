@@ -6,6 +6,7 @@ import { pathToFileURL } from 'node:url';
 import { build } from 'esbuild';
 import fc from 'fast-check';
 import { afterAll, beforeAll, expect, test } from 'vitest';
+import { storeOwner } from '@/lib/access/viewer';
 import { formatTime } from '@/lib/model/time';
 import type { Service } from '@/lib/server/service';
 import { readEvent } from '@/lib/sources/openlineage/event';
@@ -139,7 +140,7 @@ test(
         withService(
           data,
           undefined,
-          thenGraph((service) => service.import([files], { asOf })),
+          thenGraph((service) => service.import([files], { asOf, by: storeOwner().name })),
         ),
     });
     expect(Object.keys(graph)).toEqual(
