@@ -4,10 +4,10 @@ import { SOME_VALUE } from '@/lib/sources/bi/connection';
 import { joined, passed, unknown } from '@/lib/sources/bi/trail';
 import type { Context } from '@/lib/sources/source';
 import { namesSecret } from '@/lib/sources/sql/secrets';
+import { selected } from './cells';
 import { navigated } from './connectors';
 import { libraryFunction, limited } from './library';
 import { parseM, type Binding, type Expression } from './parse';
-import { selected } from './tables';
 import {
   appended,
   BLANK,
