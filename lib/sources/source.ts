@@ -5,6 +5,7 @@ import type { Instant } from '@/lib/model/time';
 import type { SchemaColumn, SqlLineage, SqlOptions, SqlTables } from '@/lib/sql-lineage/lineage';
 import type { Head } from './files/text';
 import type { InputFile } from './files/walk';
+import { datasetFlow } from './mappings';
 import type { SqlDefaults } from './sql/defaults';
 
 export interface SourceFile extends Head {
@@ -50,14 +51,6 @@ export interface Source {
 
 /** One version of all that a process or consumer is defined to do. It ends what earlier versions said. */
 export function definitionWrite(process: string, flows: Flow[], at: Instant, origin: Origin = 'code'): Write {
-  const nothing: Flow = {
-    kind: 'write',
-    source: null,
-    sourceColumn: null,
-    target: process,
-    targetColumn: null,
-    transform: null,
-  };
   return {
     origin,
     scope: process,
@@ -68,6 +61,6 @@ export function definitionWrite(process: string, flows: Flow[], at: Instant, ori
     firstSeen: at,
     lastSeen: at,
     replaces: true,
-    flows: flows.length > 0 ? flows : [nothing],
+    flows: flows.length > 0 ? flows : [datasetFlow('write', null, process)],
   };
 }

@@ -3,6 +3,7 @@ import { Problem } from '@/lib/model/errors';
 import type { Flow } from '@/lib/model/facts';
 import { addTo } from '@/lib/model/multimap';
 import { nodeKey, outsideProcessName } from '@/lib/model/names';
+import { datasetFlow } from '@/lib/sources/mappings';
 import { definitionWrite, type Context, type Reading } from '@/lib/sources/source';
 import { distinctFlows, flowsOf } from '@/lib/sources/sql/flows';
 import { Canvas } from './canvas';
@@ -48,9 +49,7 @@ async function flowsOfJob(
     }
   }
   const reads = [...unwritten].flatMap(([source, kind]): Flow[] =>
-    kind === 'read' && fed.has(source)
-      ? []
-      : [{ kind, source, sourceColumn: null, target: process, targetColumn: null, transform: null }],
+    kind === 'read' && fed.has(source) ? [] : [datasetFlow(kind, source, process)],
   );
   return [...[...byTarget.values()].flatMap(distinctFlows), ...reads];
 }

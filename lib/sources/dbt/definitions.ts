@@ -2,6 +2,7 @@
 import { noFacts, type Flow } from '@/lib/model/facts';
 import { foldCase, nodeKey } from '@/lib/model/names';
 import { formatTime, type Instant } from '@/lib/model/time';
+import { datasetFlow } from '@/lib/sources/mappings';
 import { definitionWrite, type Context, type Reading } from '@/lib/sources/source';
 import { flowsOf } from '@/lib/sources/sql/flows';
 import { withoutSecrets } from '@/lib/sources/sql/secrets';
@@ -130,7 +131,7 @@ class Definer {
     const { graph, facts, at } = this;
     const target = graph.names.exposure(exposure.id);
     const reads = graph.datasetsUnder(exposure.parents).map((source): Flow => {
-      return { kind: 'read', source, sourceColumn: null, target, targetColumn: null, transform: null };
+      return datasetFlow('read', source, target);
     });
     this.version.exposures.push(nodeKey(target));
     facts.writes.push(definitionWrite(target, reads, at));

@@ -1,6 +1,7 @@
 /** What one invocation did: its models' runs, and its tests' results. */
 import { noFacts, type Assertion, type Facts, type Flow } from '@/lib/model/facts';
 import { isView, type RunState } from '@/lib/model/kinds';
+import { datasetFlow } from '@/lib/sources/mappings';
 import type { Reading } from '@/lib/sources/source';
 import type { Result, RunResults } from './companions';
 import type { ProjectGraph } from './graph';
@@ -35,9 +36,7 @@ function addRun(facts: Facts, graph: ProjectGraph, node: Node, state: RunState, 
   facts.runs.push({ process, runId, startedAt, lastSeen, state });
   if (state === 'skipped' || isView(kindOf(node))) return;
   // It ends and adds no edge, but tells whether the tests have seen the latest rows.
-  const flows: Flow[] = [
-    { kind: 'write', source: null, sourceColumn: null, target, targetColumn: null, transform: null },
-  ];
+  const flows: Flow[] = [datasetFlow('write', null, target)];
   const when = { key: runId, revision: 0, runId, firstSeen: startedAt, lastSeen };
   facts.writes.push({ origin: 'dbt', scope: target, process, ...when, replaces: false, flows });
 }

@@ -1,6 +1,7 @@
 /** What the text of a statement that ran adds to one of the writes that Unity Catalog recorded for it. */
 import type { Flow } from '@/lib/model/facts';
 import { isCatalogName, isPath, nodeKey } from '@/lib/model/names';
+import { datasetFlow } from '@/lib/sources/mappings';
 import type { Gap, SqlLineage, StatementLineage } from '@/lib/sql-lineage/lineage';
 import { derivationOf, inSequence } from './derivation';
 import { distinctFlows, flowsOf } from './flows';
@@ -34,7 +35,7 @@ const DOUBTS = {
 };
 
 export function unexplained(source: string | null, target: string): Flow {
-  return { kind: 'unexplained', source, sourceColumn: null, target, targetColumn: null, transform: null };
+  return datasetFlow('unexplained', source, target);
 }
 
 function movesData({ kind, target, reads, uses }: StatementLineage): boolean {

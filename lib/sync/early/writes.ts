@@ -6,6 +6,7 @@ import { z } from 'zod';
 import { noFacts, type Write } from '@/lib/model/facts';
 import { groupBy } from '@/lib/model/multimap';
 import { DAY, type Instant, MINUTE } from '@/lib/model/time';
+import { datasetFlow } from '@/lib/sources/mappings';
 import { inMetastore } from '@/lib/sources/sql/stored-text';
 import { triedInWorker } from '@/lib/sql-reader/pool';
 import { StoredSchemas } from '@/lib/sql-reader/stored-schemas';
@@ -141,7 +142,7 @@ function withdrawalOf(row: z.infer<typeof waitingRow>): Write {
     firstSeen: row.first_seen,
     lastSeen: row.last_seen,
     replaces: false,
-    flows: [{ kind: 'write', source: null, sourceColumn: null, target, targetColumn: null, transform: null }],
+    flows: [datasetFlow('write', null, target)],
   };
 }
 
