@@ -1,4 +1,7 @@
 import { hash } from 'node:crypto';
 
-/** The 52 bits of a text's hash that a number holds exactly. Stores keep these, so it must not change. */
-export const numberOf = (text: string): number => parseInt(hash('sha256', text).slice(0, 13), 16);
+/** The first hexadecimal digits of a text's hash. Stores keep these, so it must not change. */
+export const shortHash = (text: string, digits: number): string => hash('sha256', text).slice(0, digits);
+
+/** The 52 bits of it that a number holds exactly. */
+export const numberOf = (text: string): number => parseInt(shortHash(text, 13), 16);

@@ -1,6 +1,6 @@
 /** Flows as a catalog records them: which column feeds which, with no word of how. */
-import { createHash } from 'node:crypto';
 import type { Flow, Write } from '@/lib/model/facts';
+import { shortHash } from '@/lib/model/hash';
 
 export function datasetFlow(kind: Flow['kind'], source: string | null, target: string): Flow {
   return { kind, source, sourceColumn: null, target, targetColumn: null, transform: null };
@@ -17,7 +17,7 @@ export function columnFlow(
 }
 
 export function digestOfFlows(flows: Flow[]): string {
-  return createHash('sha256').update(JSON.stringify(flows)).digest('hex').slice(0, 16);
+  return shortHash(JSON.stringify(flows), 16);
 }
 
 /** A part of a definition. It ends nothing, and has a key of its own so that no other part takes its place. */

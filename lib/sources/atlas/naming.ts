@@ -1,5 +1,5 @@
 /** From an entity's type and qualified name to our name for it. */
-import { createHash } from 'node:crypto';
+import { shortHash } from '@/lib/model/hash';
 import { isPath, nodeSpelling, outsideProcessName, outsideTableName } from '@/lib/model/names';
 import { serverAddress, storageName } from '@/lib/sources/addresses';
 import { datasetName } from '@/lib/sources/openlineage/naming';
@@ -22,7 +22,7 @@ const PLAIN = /^(?!.*(?:->|:\/\/[^/]*@))[^\s#?;='"()]{1,200}$/;
 const STATEMENT =
   /^(?:create|insert|select|with|from|load|merge|update|alter|export|import)\s.*\b(?:table|view|from|into)\b|->|:\/\//is;
 
-const digestOf = (text: string): string => createHash('sha256').update(text).digest('hex').slice(0, 12);
+const digestOf = (text: string): string => shortHash(text, 12);
 
 function serverTable(scheme: string, address: string): string | undefined {
   const segments = address.split('/').filter(Boolean);

@@ -1,6 +1,6 @@
 /** A model or workbook has only a name, which another may have too. This tells a new version from a namesake. */
-import { createHash } from 'node:crypto';
 import { z } from 'zod';
+import { shortHash } from '@/lib/model/hash';
 import { nodeKey } from '@/lib/model/names';
 import type { InputFile } from '@/lib/sources/files/walk';
 import { NO_METRICS } from '@/lib/sources/lakeview/facts';
@@ -39,7 +39,7 @@ export interface Candidate {
   nodeOf(name: string): string;
 }
 
-const digestOf = (text: string): string => createHash('sha256').update(text).digest('hex').slice(0, 8);
+const digestOf = (text: string): string => shortHash(text, 8);
 const digestsOf = (texts: string[]): string[] => [...new Set(texts.map(digestOf))].sort().slice(0, MAX_MARKS);
 
 function sharedShare(first: string[], second: string[]): number {

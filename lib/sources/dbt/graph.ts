@@ -1,12 +1,12 @@
 /** A project's nodes as they depend on each other. */
-import { hash } from 'node:crypto';
+import { shortHash } from '@/lib/model/hash';
 import { addTo } from '@/lib/model/multimap';
 import { inDependencyOrder } from '@/lib/sources/sql/dependency-order';
 import type { SqlDefaults } from '@/lib/sources/sql/defaults';
 import { Names } from './names';
 import { isEphemeral, type Node, type Project } from './project';
 
-export const digestOf = (value: unknown): string => hash('sha256', JSON.stringify(value)).slice(0, 12);
+export const digestOf = (value: unknown): string => shortHash(JSON.stringify(value), 12);
 
 export class ProjectGraph {
   readonly names: Names;

@@ -1,6 +1,6 @@
-import { createHash } from 'node:crypto';
 import path from 'node:path';
 import type { Attribute, Facts, Flow, Write } from '@/lib/model/facts';
+import { shortHash } from '@/lib/model/hash';
 import { EDGE_KINDS, type EdgeKind } from '@/lib/model/kinds';
 import { isDatasetName } from '@/lib/model/names';
 import type { Instant } from '@/lib/model/time';
@@ -70,7 +70,7 @@ export function readEdge(cells: Cells): DeclaredEdge {
 }
 
 export function declarationName(realPath: string): string {
-  return `declared://file/${createHash('sha256').update(realPath).digest('hex').slice(0, 16)}`;
+  return `declared://file/${shortHash(realPath, 16)}`;
 }
 
 /** One version of a file, which replaces all that the file at that path said before. */

@@ -1,6 +1,6 @@
 /** External objects and their relationships as facts. One process states the relationships of each object. */
-import { createHash } from 'node:crypto';
 import type { Attribute, Facts, Flow } from '@/lib/model/facts';
+import { shortHash } from '@/lib/model/hash';
 import {
   dashboardName,
   foldCase,
@@ -38,7 +38,7 @@ const REPORT = /dashboard|report|workbook|sheet/i;
 const REPORTING = ['powerbi', 'tableau', 'looker'];
 
 export function staterOf(object: string): string {
-  return STATERS + createHash('sha256').update(foldCase(object)).digest('hex').slice(0, 16);
+  return STATERS + shortHash(foldCase(object), 16);
 }
 
 /** The object that answers for a relationship: its target, or else its source. */

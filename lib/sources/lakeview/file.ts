@@ -1,7 +1,7 @@
 /** A dashboard in a file: a `.lvdash.json`, or the API's response. */
-import { createHash } from 'node:crypto';
 import path from 'node:path';
 import { Problem } from '@/lib/model/errors';
+import { shortHash } from '@/lib/model/hash';
 import { dashboardName, FILE_WORKSPACE } from '@/lib/model/names';
 import { jsonRecords } from '@/lib/sources/files/json';
 import { textOf, type TextFile } from '@/lib/sources/files/text';
@@ -41,7 +41,7 @@ export async function readDashboardFile(identity: string, file: TextFile): Promi
   const { workspace_id: workspace, dashboard_id: id } = said;
   const stem = plainText(path.basename(identity).replace(ENDING, ''));
   const slug = stem.replace(/[^\p{L}\p{N}_]+/gu, '-').replace(/^-|-$/g, '') || 'dashboard';
-  const digest = createHash('sha256').update(identity).digest('hex').slice(0, 10);
+  const digest = shortHash(identity, 10);
   const isLive = workspace !== undefined && id !== undefined;
   return {
     name: isLive ? dashboardName(workspace, id) : dashboardName(FILE_WORKSPACE, `${slug}-${digest}`),

@@ -1,5 +1,5 @@
 /** A body's text and digest, each worked out once: runs share their bodies, and several steps ask. */
-import { hash } from 'node:crypto';
+import { shortHash } from '@/lib/model/hash';
 import type { EventBody } from './kept-event';
 
 /** On the body itself, since a WeakMap of many short-lived keys doubles the time spent collecting garbage. */
@@ -21,5 +21,5 @@ export const textOf = (body: EventBody): string => knownOf(body).text;
 
 export function digestOf(body: EventBody): string {
   const known = knownOf(body);
-  return (known.digest ??= hash('sha256', known.text).slice(0, 32));
+  return (known.digest ??= shortHash(known.text, 32));
 }
