@@ -31,7 +31,8 @@ export const KINDS = [
   ...['mergedhost', 'mergedcolumn', 'mergereason', 'ruledbucket', 'ruledcolumn', 'matchedhost'],
 ] as const;
 /** No answer tells `flow`, `ranliteral` or `mask`, even to an admin, and so the crawl without the gate must not find them. */
-export type Kind = (typeof KINDS)[number] | 'flow' | 'ranliteral' | 'mask';
+const NEVER_TOLD = ['flow', 'ranliteral', 'mask'] as const;
+export type Kind = (typeof KINDS)[number] | (typeof NEVER_TOLD)[number];
 
 /** What every marker starts with, and so what a search for all of them would type. */
 export const STEM = 'zqxw';
@@ -44,7 +45,8 @@ export const isMarked = (text: string) => text.includes(STEM);
 /** The same text about things that do not exist. */
 export const unknown = (text: string) => text.replaceAll(STEM, UNKNOWN_STEM);
 
-const MARKER = new RegExp(`${STEM}([a-z]+)0`, 'g');
+/** Only what was planted: a random cookie or nonce spells the stem and a few letters now and then. */
+const MARKER = new RegExp(`${STEM}(${[...KINDS, ...NEVER_TOLD].join('|')})0`, 'g');
 
 export function kindsIn(text: string): string[] {
   return [...new Set([...text.toLowerCase().matchAll(MARKER)].map(([, kind]) => kind))];
