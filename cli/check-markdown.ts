@@ -1,5 +1,5 @@
 /** A comment for a pull request. All outside text is in code spans, and only `showsPersonal` tells what a column holds. */
-import { impactHref, withQuery } from '@/components/api/addresses';
+import { impactHref, withQuery } from '@/lib/model/addresses';
 import { asCode, counted } from '@/lib/answers/describe';
 import type { Check, CheckedPolicies, Finding, Reach } from '@/lib/answers/shapes/check';
 import type { Gap } from '@/lib/answers/shapes/common';

@@ -2,7 +2,7 @@ import type { z } from 'zod';
 import { failure } from '@/lib/answers/shapes/common';
 import { type InputOf, type OutputOf, type QuestionName, QUESTIONS } from '@/lib/answers/shapes/questions';
 import { Problem, type ProblemCode } from '@/lib/model/errors';
-import { withQuery } from './addresses';
+import { withQuery } from '@/lib/model/addresses';
 
 /** Null, as the URL state has it, leaves a parameter out. */
 export type Input<Q extends QuestionName> = { [Key in keyof InputOf<Q>]?: InputOf<Q>[Key] | null };

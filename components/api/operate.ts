@@ -1,6 +1,6 @@
 import type { z } from 'zod';
 import { type OperationName, type OperationOutput, OPERATIONS } from '@/lib/answers/shapes/operations';
-import { withQuery } from './addresses';
+import { withQuery } from '@/lib/model/addresses';
 import { answerOf } from './ask';
 
 /** Null, as the URL state has it, leaves a parameter out of a `GET`. The server checks the values. */

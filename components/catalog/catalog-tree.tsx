@@ -2,7 +2,7 @@ import clsx from 'clsx';
 import { ChevronRight, Globe, Library } from 'lucide-react';
 import Link from 'next/link';
 import { type ReactNode, useState } from 'react';
-import { detailsHref } from '@/components/api/addresses';
+import { detailsHref } from '@/lib/model/addresses';
 import { useAnswer } from '@/components/api/use-answer';
 import { useTime } from '@/components/api/use-time';
 import { Skeleton } from '@/components/states/awaited';

@@ -3,7 +3,7 @@
 import { CalendarRange, Download, SearchX, Stethoscope } from 'lucide-react';
 import Link from 'next/link';
 import { type ReactNode, useRef } from 'react';
-import { lineageHref, withQuery } from '@/components/api/addresses';
+import { lineageHref, withQuery } from '@/lib/model/addresses';
 import { useAnswer } from '@/components/api/use-answer';
 import { PageSearch } from '@/components/search/search-box';
 import { PageTitle } from '@/components/shell/page-title';

@@ -1,7 +1,7 @@
 import { ArrowRight, RotateCw, Waypoints, Zap } from 'lucide-react';
 import Link from 'next/link';
 import type { ReactNode } from 'react';
-import { impactHref, lineageHref } from '@/components/api/addresses';
+import { impactHref, lineageHref } from '@/lib/model/addresses';
 import { ExpressionDiff } from '@/components/changes/expression-diff';
 import { Facts } from '@/components/ui/facts';
 import { Prose } from '@/components/ui/prose';

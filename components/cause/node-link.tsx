@@ -2,7 +2,7 @@ import clsx from 'clsx';
 import { Lock } from 'lucide-react';
 import Link from 'next/link';
 import type { ReactNode } from 'react';
-import { detailsHref } from '@/components/api/addresses';
+import { detailsHref } from '@/lib/model/addresses';
 import { ExplainsHidden } from '@/components/states/hidden';
 import { hiddenLabel, KindIcon } from '@/components/ui/kind';
 import { isHidden } from '@/components/wording/hidden';

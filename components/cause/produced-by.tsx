@@ -1,6 +1,6 @@
 import Link from 'next/link';
 import { type ReactNode, useState } from 'react';
-import { provenanceHref } from '@/components/api/addresses';
+import { provenanceHref } from '@/lib/model/addresses';
 import { useAnswer } from '@/components/api/use-answer';
 import { RunStatus } from '@/components/details/runs';
 import { Awaited } from '@/components/states/awaited';

@@ -3,7 +3,7 @@
 import { Download, GitCompareArrows } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useDebounce } from 'use-debounce';
-import { withQuery } from '@/components/api/addresses';
+import { withQuery } from '@/lib/model/addresses';
 import type { Input } from '@/components/api/ask';
 import { useAnswer } from '@/components/api/use-answer';
 import { Pager } from '@/components/ui/pager';

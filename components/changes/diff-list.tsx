@@ -1,6 +1,6 @@
 import { CornerDownRight, Download } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { withQuery } from '@/components/api/addresses';
+import { withQuery } from '@/lib/model/addresses';
 import type { Input } from '@/components/api/ask';
 import { Pager } from '@/components/ui/pager';
 import type { View } from '@/components/explorer/use-view';

@@ -1,7 +1,7 @@
 import { Zap } from 'lucide-react';
 import Link from 'next/link';
 import { type ReactNode, useCallback, useState } from 'react';
-import { detailsHref, impactHref, withQuery } from '@/components/api/addresses';
+import { detailsHref, impactHref, withQuery } from '@/lib/model/addresses';
 import type { Input } from '@/components/api/ask';
 import { useAnswer } from '@/components/api/use-answer';
 import { NodeLink } from '@/components/cause/node-link';

@@ -2,7 +2,7 @@ import { ScrollText, Waypoints } from 'lucide-react';
 import Link from 'next/link';
 import { parseAsString, useQueryState } from 'nuqs';
 import type { ReactNode } from 'react';
-import { lineageHref, provenanceHref } from '@/components/api/addresses';
+import { lineageHref, provenanceHref } from '@/lib/model/addresses';
 import { ColumnMark } from '@/components/personal/overlay/overlay-mark';
 import { OverlayToggle } from '@/components/personal/overlay/overlay-toggle';
 import { Badge, Tags } from '@/components/ui/badge';

@@ -1,6 +1,6 @@
 import Link from 'next/link';
 import type { ReactNode } from 'react';
-import { missingHref } from '@/components/api/addresses';
+import { missingHref } from '@/lib/model/addresses';
 import { Ago } from '@/components/ui/ago';
 import { Tags } from '@/components/ui/badge';
 import type { DatasetDetails, OtherName } from '@/lib/answers/shapes/details';

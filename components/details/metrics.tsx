@@ -2,7 +2,7 @@ import { ChevronDown, Play, ScrollText, Stethoscope, Waypoints } from 'lucide-re
 import Link from 'next/link';
 import { parseAsString, useQueryState } from 'nuqs';
 import { type ReactNode, useEffect, useRef } from 'react';
-import { causeHref, lineageHref, provenanceHref } from '@/components/api/addresses';
+import { causeHref, lineageHref, provenanceHref } from '@/lib/model/addresses';
 import { ProducedBy } from '@/components/cause/produced-by';
 import { Badge } from '@/components/ui/badge';
 import { Expression } from '@/components/ui/expression';

@@ -1,7 +1,7 @@
 'use client';
 
 import { type ReactNode, useState } from 'react';
-import { lineageHref } from '@/components/api/addresses';
+import { lineageHref } from '@/lib/model/addresses';
 import { useAnswer } from '@/components/api/use-answer';
 import { PageTitle } from '@/components/shell/page-title';
 import { Awaited } from '@/components/states/awaited';

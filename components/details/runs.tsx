@@ -1,7 +1,7 @@
 import clsx from 'clsx';
 import { ChevronRight, CircleCheck, CircleDashed, CircleSlash, CircleX, type LucideIcon } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import { detailsHref } from '@/components/api/addresses';
+import { detailsHref } from '@/lib/model/addresses';
 import { NodeRow } from '@/components/ui/node-row';
 import { Rows } from '@/components/ui/rows';
 import { WorkspaceLink } from '@/components/ui/workspace-link';

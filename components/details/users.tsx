@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { detailsHref } from '@/components/api/addresses';
+import { detailsHref } from '@/lib/model/addresses';
 import { Ago } from '@/components/ui/ago';
 import { Badge } from '@/components/ui/badge';
 import { NodeRow } from '@/components/ui/node-row';

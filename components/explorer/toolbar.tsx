@@ -1,7 +1,7 @@
 import { Check, ChevronDown, Funnel, Minus } from 'lucide-react';
 import Link from 'next/link';
 import type { ReactNode } from 'react';
-import { detailsHref } from '@/components/api/addresses';
+import { detailsHref } from '@/lib/model/addresses';
 import { OverlayToggle } from '@/components/personal/overlay/overlay-toggle';
 import { GoneBadge } from '@/components/ui/badge';
 import { KindIcon } from '@/components/ui/kind';

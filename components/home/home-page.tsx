@@ -2,7 +2,7 @@
 
 import Link from 'next/link';
 import type { ReactNode } from 'react';
-import { detailsHref, withQuery } from '@/components/api/addresses';
+import { detailsHref, withQuery } from '@/lib/model/addresses';
 import { useAnswer } from '@/components/api/use-answer';
 import { BadgeRow } from '@/components/quality/failing-rows';
 import { Awaited } from '@/components/states/awaited';

@@ -1,6 +1,6 @@
 import { useQueryState } from 'nuqs';
 import type { ReactNode } from 'react';
-import { lineageHref } from '@/components/api/addresses';
+import { lineageHref } from '@/lib/model/addresses';
 import { useAnswer } from '@/components/api/use-answer';
 import { useTime } from '@/components/api/use-time';
 import { PageSearch } from '@/components/search/search-box';

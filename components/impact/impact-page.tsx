@@ -1,7 +1,7 @@
 'use client';
 
 import { type ReactNode, useDeferredValue } from 'react';
-import { impactHref } from '@/components/api/addresses';
+import { impactHref } from '@/lib/model/addresses';
 import { useAnswer } from '@/components/api/use-answer';
 import { PageSearch } from '@/components/search/search-box';
 import { PageTitle } from '@/components/shell/page-title';

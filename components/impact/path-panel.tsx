@@ -1,7 +1,7 @@
 import { ArrowDown } from 'lucide-react';
 import Link from 'next/link';
 import type { ReactNode } from 'react';
-import { detailsHref, lineageHref, metricHref } from '@/components/api/addresses';
+import { detailsHref, lineageHref, metricHref } from '@/lib/model/addresses';
 import type { Awaitable } from '@/components/api/use-answer';
 import { ListPanel } from '@/components/panel/list-panel';
 import { Awaited } from '@/components/states/awaited';

@@ -1,6 +1,6 @@
 import { ChevronRight } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { detailsHref } from '@/components/api/addresses';
+import { detailsHref } from '@/lib/model/addresses';
 import { useAnswer } from '@/components/api/use-answer';
 import { datasetFacts } from '@/components/details/dataset-facts';
 import { Users } from '@/components/details/users';

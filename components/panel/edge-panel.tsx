@@ -1,7 +1,7 @@
 import { ArrowDown, Lock, Plus, ScrollText, Spline } from 'lucide-react';
 import Link from 'next/link';
 import type { ReactNode } from 'react';
-import { declarationHref, detailsHref, provenanceHref } from '@/components/api/addresses';
+import { declarationHref, detailsHref, provenanceHref } from '@/lib/model/addresses';
 import { useAnswer } from '@/components/api/use-answer';
 import type { View } from '@/components/explorer/use-view';
 import { EdgeKindLabel } from '@/components/graph/wires';

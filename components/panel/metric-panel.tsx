@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { metricHref } from '@/components/api/addresses';
+import { metricHref } from '@/lib/model/addresses';
 import { useAnswer } from '@/components/api/use-answer';
 import { ProducedBy } from '@/components/cause/produced-by';
 import { IncompleteBadge, metricCount } from '@/components/details/metrics';

@@ -1,7 +1,7 @@
 import { Crosshair } from 'lucide-react';
 import Link from 'next/link';
 import type { ReactNode } from 'react';
-import type { Named } from '@/components/api/addresses';
+import type { Named } from '@/lib/model/addresses';
 import type { View } from '@/components/explorer/use-view';
 import { type Kind, KindIcon, kindLabel } from '@/components/ui/kind';
 import { QuestionLinks } from '@/components/ui/question-links';

@@ -1,6 +1,6 @@
 import { ArrowDown, ShieldCheck } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { lineageHref } from '@/components/api/addresses';
+import { lineageHref } from '@/lib/model/addresses';
 import { useTime } from '@/components/api/use-time';
 import { GoneBadge } from '@/components/ui/badge';
 import { described, NodeRow } from '@/components/ui/node-row';

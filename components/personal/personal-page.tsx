@@ -4,7 +4,7 @@ import clsx from 'clsx';
 import { ChevronDown, Tag } from 'lucide-react';
 import { useSearchParams } from 'next/navigation';
 import type { ReactNode } from 'react';
-import { withQuery } from '@/components/api/addresses';
+import { withQuery } from '@/lib/model/addresses';
 import { useAnswer } from '@/components/api/use-answer';
 import { Menu, MenuChoices } from '@/components/ui/menu';
 import { ShareMenu } from '@/components/ui/share-menu';

@@ -1,6 +1,6 @@
 import Link from 'next/link';
 import type { ReactNode } from 'react';
-import { provenanceHref } from '@/components/api/addresses';
+import { provenanceHref } from '@/lib/model/addresses';
 import { NodeLink } from '@/components/cause/node-link';
 import { isHidden } from '@/components/wording/hidden';
 import type { ColumnRef } from '@/lib/answers/shapes/derivation';

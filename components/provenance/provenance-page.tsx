@@ -4,7 +4,7 @@ import { Download, Printer, ScrollText } from 'lucide-react';
 import Link from 'next/link';
 import { parseAsInteger, parseAsString, useQueryStates } from 'nuqs';
 import { type ReactNode, useRef } from 'react';
-import { causeHref, lineageHref, withQuery } from '@/components/api/addresses';
+import { causeHref, lineageHref, withQuery } from '@/lib/model/addresses';
 import { useAnswer } from '@/components/api/use-answer';
 import { useMe } from '@/components/api/use-me';
 import { PageSearch } from '@/components/search/search-box';

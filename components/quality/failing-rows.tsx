@@ -1,6 +1,6 @@
 import Link from 'next/link';
 import type { ReactNode } from 'react';
-import { causeHref, detailsHref, impactHref } from '@/components/api/addresses';
+import { causeHref, detailsHref, impactHref } from '@/lib/model/addresses';
 import { NodeRow, NodeSummary } from '@/components/ui/node-row';
 import { Prose } from '@/components/ui/prose';
 import { counted } from '@/components/wording/counts';

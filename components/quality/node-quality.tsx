@@ -1,7 +1,7 @@
 import type { UseQueryResult } from '@tanstack/react-query';
 import Link from 'next/link';
 import type { ReactNode } from 'react';
-import { detailsHref } from '@/components/api/addresses';
+import { detailsHref } from '@/lib/model/addresses';
 import { useAnswer } from '@/components/api/use-answer';
 import { Awaited } from '@/components/states/awaited';
 import { Gaps } from '@/components/states/gaps';

@@ -1,6 +1,6 @@
 import Link from 'next/link';
 import type { ReactNode } from 'react';
-import { detailsHref } from '@/components/api/addresses';
+import { detailsHref } from '@/lib/model/addresses';
 import { ExplainsHidden } from '@/components/states/hidden';
 import { Prose } from '@/components/ui/prose';
 import { isHidden } from '@/components/wording/hidden';

@@ -4,7 +4,7 @@ import { ArrowRight, Search } from 'lucide-react';
 import { useRouter } from 'next/navigation';
 import { type KeyboardEvent, type ReactNode, useState } from 'react';
 import { useDebounce } from 'use-debounce';
-import { lineageHref, withQuery } from '@/components/api/addresses';
+import { lineageHref, withQuery } from '@/lib/model/addresses';
 import { answerQuery, useAnswer } from '@/components/api/use-answer';
 import { useTime } from '@/components/api/use-time';
 import { GoneBadge } from '@/components/ui/badge';

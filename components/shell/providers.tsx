@@ -6,7 +6,7 @@ import { LogIn } from 'lucide-react';
 import { ThemeProvider } from 'next-themes';
 import { NuqsAdapter } from 'nuqs/adapters/next/app';
 import { type ReactNode, useEffect, useState } from 'react';
-import { withQuery } from '@/components/api/addresses';
+import { withQuery } from '@/lib/model/addresses';
 import { createQueryClient } from '@/components/api/query-client';
 import { Notice } from '@/components/states/notice';
 

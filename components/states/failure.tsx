@@ -1,7 +1,7 @@
 import { CircleAlert, Lock, type LucideIcon, SearchX, Split, Unplug } from 'lucide-react';
 import Link from 'next/link';
 import type { ReactNode } from 'react';
-import { withQuery } from '@/components/api/addresses';
+import { withQuery } from '@/lib/model/addresses';
 import { useMe } from '@/components/api/use-me';
 import { Name } from '@/components/ui/name';
 import { Prose } from '@/components/ui/prose';

@@ -1,6 +1,6 @@
 import { parseAsString, useQueryState } from 'nuqs';
 import type { ReactNode } from 'react';
-import { withQuery } from '@/components/api/addresses';
+import { withQuery } from '@/lib/model/addresses';
 import { useMe } from '@/components/api/use-me';
 import { may, type Permission } from '@/lib/model/rights';
 import { TabbedPage, type PageTab } from './tabbed-page';

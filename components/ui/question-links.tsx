@@ -1,7 +1,7 @@
 import { ScrollText, Stethoscope, Zap } from 'lucide-react';
 import Link from 'next/link';
 import type { ReactNode } from 'react';
-import { causeHref, impactHref, type Named, provenanceHref } from '@/components/api/addresses';
+import { causeHref, impactHref, type Named, provenanceHref } from '@/lib/model/addresses';
 import { roleOf } from '@/lib/model/kinds';
 import { isMetricName } from '@/lib/model/names';
 

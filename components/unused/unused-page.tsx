@@ -4,7 +4,7 @@ import { Download } from 'lucide-react';
 import { parseAsBoolean, parseAsInteger, parseAsString, parseAsStringLiteral, useQueryStates } from 'nuqs';
 import type { ReactNode } from 'react';
 import { useDebounce } from 'use-debounce';
-import { withQuery } from '@/components/api/addresses';
+import { withQuery } from '@/lib/model/addresses';
 import { useAnswer } from '@/components/api/use-answer';
 import { PageTitle } from '@/components/shell/page-title';
 import { Awaited } from '@/components/states/awaited';

@@ -1,7 +1,7 @@
 import { Zap } from 'lucide-react';
 import Link from 'next/link';
 import type { ReactNode } from 'react';
-import { detailsHref, impactHref } from '@/components/api/addresses';
+import { detailsHref, impactHref } from '@/lib/model/addresses';
 import { Badge } from '@/components/ui/badge';
 import { described, NodeSummary } from '@/components/ui/node-row';
 import { Pager } from '@/components/ui/pager';

@@ -3,7 +3,7 @@ import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'n
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { create } from 'tar';
-import { withQuery } from '@/components/api/addresses';
+import { withQuery } from '@/lib/model/addresses';
 import { BUILT_CLI } from '@/test/support/product';
 import { OPEN_OUTSIDE, VISIBLE_TABLE } from './lakehouse';
 

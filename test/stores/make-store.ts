@@ -11,7 +11,7 @@ import { rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { create } from 'tar';
-import { withQuery } from '@/components/api/addresses';
+import { withQuery } from '@/lib/model/addresses';
 import { formatTime } from '@/lib/model/time';
 import { declare, declareAlias, writeExport } from '@/test/support/export-files';
 import { march } from '@/test/support/notation';

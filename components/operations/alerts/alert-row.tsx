@@ -2,7 +2,7 @@ import clsx from 'clsx';
 import { Bell, BellOff, BellRing, ChevronRight, CircleCheck, type LucideIcon } from 'lucide-react';
 import Link from 'next/link';
 import { useRef, type ReactNode } from 'react';
-import { causeHref, detailsHref, withQuery } from '@/components/api/addresses';
+import { causeHref, detailsHref, withQuery } from '@/lib/model/addresses';
 import { Ago } from '@/components/ui/ago';
 import { NodeRow } from '@/components/ui/node-row';
 import { Prose } from '@/components/ui/prose';

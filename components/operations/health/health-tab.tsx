@@ -3,7 +3,7 @@ import Link from 'next/link';
 import { parseAsInteger, useQueryState } from 'nuqs';
 import type { ReactNode } from 'react';
 import { RecordTable } from '@/components/admin/record-table';
-import { withQuery } from '@/components/api/addresses';
+import { withQuery } from '@/lib/model/addresses';
 import { operate } from '@/components/api/operate';
 import { useAttended } from '@/components/api/use-attended';
 import { AnswerHead, TabBody } from '@/components/personal/tab-parts';

@@ -1,6 +1,6 @@
 import Link from 'next/link';
 import type { ReactNode } from 'react';
-import { detailsHref, lineageHref, withQuery } from '@/components/api/addresses';
+import { detailsHref, lineageHref, withQuery } from '@/lib/model/addresses';
 import { useAnswer } from '@/components/api/use-answer';
 import { AnswerHead } from '@/components/personal/tab-parts';
 import { Awaited } from '@/components/states/awaited';

@@ -2,7 +2,7 @@ import Link from 'next/link';
 import { parseAsBoolean, parseAsInteger, parseAsString, parseAsStringLiteral, useQueryStates } from 'nuqs';
 import type { ReactNode } from 'react';
 import { useDebounce } from 'use-debounce';
-import { missingHref } from '@/components/api/addresses';
+import { missingHref } from '@/lib/model/addresses';
 import { useAnswer } from '@/components/api/use-answer';
 import { AnswerHead } from '@/components/personal/tab-parts';
 import { Awaited } from '@/components/states/awaited';

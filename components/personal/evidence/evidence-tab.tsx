@@ -2,7 +2,7 @@ import { Eraser, Eye, ScrollText, Tags } from 'lucide-react';
 import Link from 'next/link';
 import { useSearchParams } from 'next/navigation';
 import type { ReactNode } from 'react';
-import { withQuery } from '@/components/api/addresses';
+import { withQuery } from '@/lib/model/addresses';
 import { TabBody } from '@/components/personal/tab-parts';
 import { usePersonalView } from '@/components/personal/use-personal-view';
 import { ErasureSection } from './erasure-section';

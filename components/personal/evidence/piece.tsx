@@ -4,7 +4,7 @@ import Link from 'next/link';
 import { parseAsInteger, useQueryState } from 'nuqs';
 import type { ReactNode } from 'react';
 import { RecordTable } from '@/components/admin/record-table';
-import { detailsHref } from '@/components/api/addresses';
+import { detailsHref } from '@/lib/model/addresses';
 import { answerHref, type Input } from '@/components/api/ask';
 import { type PageInput, useAnswer } from '@/components/api/use-answer';
 import { useTime } from '@/components/api/use-time';

@@ -1,7 +1,7 @@
 import Link from 'next/link';
 import { parseAsString, useQueryStates } from 'nuqs';
 import type { FormEvent, ReactNode } from 'react';
-import { detailsHref } from '@/components/api/addresses';
+import { detailsHref } from '@/lib/model/addresses';
 import { Badge } from '@/components/ui/badge';
 import { KindIcon } from '@/components/ui/kind';
 import { formatMoment } from '@/components/wording/times';

@@ -5,7 +5,7 @@ import { ArrowLeft, Printer } from 'lucide-react';
 import Link from 'next/link';
 import { useQueryState } from 'nuqs';
 import type { ReactNode } from 'react';
-import { withQuery } from '@/components/api/addresses';
+import { withQuery } from '@/lib/model/addresses';
 import { answerHref, answerOf } from '@/components/api/ask';
 import { useMe } from '@/components/api/use-me';
 import { Remark } from '@/components/provenance/parts';

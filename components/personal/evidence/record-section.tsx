@@ -1,7 +1,7 @@
 import { Printer } from 'lucide-react';
 import Link from 'next/link';
 import type { ReactNode } from 'react';
-import { withQuery } from '@/components/api/addresses';
+import { withQuery } from '@/lib/model/addresses';
 import { ClassChips } from '@/components/personal/marks';
 import { StatePurpose } from '@/components/personal/review/state-purpose';
 import { usePersonalView } from '@/components/personal/use-personal-view';

@@ -2,7 +2,7 @@ import * as Tabs from '@radix-ui/react-tabs';
 import { X } from 'lucide-react';
 import { useRouter } from 'next/navigation';
 import type { ReactNode } from 'react';
-import { overlayHref } from '@/components/api/addresses';
+import { overlayHref } from '@/lib/model/addresses';
 
 import { usePages } from '@/components/list/use-pages';
 import { type Row, VirtualList } from '@/components/list/virtual-list';

@@ -1,7 +1,7 @@
 import { ScrollText, Waypoints } from 'lucide-react';
 import Link from 'next/link';
 import { type ReactNode, useState } from 'react';
-import { overlayHref, provenanceHref } from '@/components/api/addresses';
+import { overlayHref, provenanceHref } from '@/lib/model/addresses';
 import { useAnswer } from '@/components/api/use-answer';
 import { ListPanel } from '@/components/panel/list-panel';
 import { PANEL_ROW, PanelList } from '@/components/panel/parts';

@@ -1,6 +1,6 @@
 import Link from 'next/link';
 import type { ReactNode } from 'react';
-import { findingHref } from '@/components/api/addresses';
+import { findingHref } from '@/lib/model/addresses';
 import { useTime } from '@/components/api/use-time';
 import { PanelList } from '@/components/panel/parts';
 import { Awaited } from '@/components/states/awaited';

@@ -1,7 +1,7 @@
 import { ChevronRight } from 'lucide-react';
 import Link from 'next/link';
 import type { ReactNode } from 'react';
-import { findingHref } from '@/components/api/addresses';
+import { findingHref } from '@/lib/model/addresses';
 import { useTime } from '@/components/api/use-time';
 import { ClassChips, StatusMark } from '@/components/personal/marks';
 import { PersonalPath } from '@/components/personal/path';

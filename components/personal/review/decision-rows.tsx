@@ -2,7 +2,7 @@ import clsx from 'clsx';
 import { TriangleAlert } from 'lucide-react';
 import Link from 'next/link';
 import type { ReactNode } from 'react';
-import { lineageHref } from '@/components/api/addresses';
+import { lineageHref } from '@/lib/model/addresses';
 import { ClassChips } from '@/components/personal/marks';
 import { usePersonalView } from '@/components/personal/use-personal-view';
 import { Ago } from '@/components/ui/ago';

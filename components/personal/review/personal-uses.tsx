@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { detailsHref } from '@/components/api/addresses';
+import { detailsHref } from '@/lib/model/addresses';
 import { useAnswer } from '@/components/api/use-answer';
 import { usePersonalView } from '@/components/personal/use-personal-view';
 import { Awaited } from '@/components/states/awaited';

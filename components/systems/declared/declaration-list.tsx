@@ -2,7 +2,7 @@ import { FileText, Plus, Spline, X } from 'lucide-react';
 import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { useDebounce } from 'use-debounce';
-import { declarationHref } from '@/components/api/addresses';
+import { declarationHref } from '@/lib/model/addresses';
 import { useAnswer } from '@/components/api/use-answer';
 import { useTime } from '@/components/api/use-time';
 import { AnswerHead } from '@/components/personal/tab-parts';

@@ -1,7 +1,7 @@
 import { ArrowLeft, Pencil, Undo2 } from 'lucide-react';
 import Link from 'next/link';
 import { type ReactNode, useEffect, useRef } from 'react';
-import { lineageHref } from '@/components/api/addresses';
+import { lineageHref } from '@/lib/model/addresses';
 import { operate } from '@/components/api/operate';
 import { useAnswer } from '@/components/api/use-answer';
 import { useTime } from '@/components/api/use-time';

@@ -1,6 +1,6 @@
 import Link from 'next/link';
 import type { ReactNode } from 'react';
-import { withQuery } from '@/components/api/addresses';
+import { withQuery } from '@/lib/model/addresses';
 import { useMe } from '@/components/api/use-me';
 import { useTime } from '@/components/api/use-time';
 import { may } from '@/lib/model/rights';

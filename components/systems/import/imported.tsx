@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { lineageHref } from '@/components/api/addresses';
+import { lineageHref } from '@/lib/model/addresses';
 import { NodeRow } from '@/components/ui/node-row';
 import { Rows } from '@/components/ui/rows';
 import { Section } from '@/components/ui/section';

@@ -1,6 +1,6 @@
 import Link from 'next/link';
 import type { ReactNode } from 'react';
-import { lineageHref } from '@/components/api/addresses';
+import { lineageHref } from '@/lib/model/addresses';
 import { Badge } from '@/components/ui/badge';
 import { type Described, NodeSummary } from '@/components/ui/node-row';
 import { Prose } from '@/components/ui/prose';

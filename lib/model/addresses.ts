@@ -1,5 +1,5 @@
-import { type Change, type NodeKind, roleOf } from '@/lib/model/kinds';
-import { isMetricName } from '@/lib/model/names';
+import { type Change, type NodeKind, roleOf } from './kinds';
+import { isMetricName } from './names';
 
 /** Leaves out what is null or undefined, and repeats a list. */
 export function withQuery(path: string, parameters: object): string {
