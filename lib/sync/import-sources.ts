@@ -1,9 +1,9 @@
 /** The files of other systems in an import, each read by its source. */
-import { setImmediate } from 'node:timers/promises';
 import { deserialize, serialize } from 'node:v8';
 import type { Facts, SchemaColumn as StatedColumn } from '@/lib/model/facts';
 import { groupBy } from '@/lib/model/multimap';
 import { nodeKey } from '@/lib/model/names';
+import { pause } from '@/lib/model/turns';
 import type { InputFile } from '@/lib/sources/files/walk';
 import type { Context, Reading, Source, SourceFile } from '@/lib/sources/source';
 import { SOURCES } from '@/lib/sources/sources';
@@ -103,6 +103,6 @@ export async function* sourceFacts(
     const facts: Partial<Facts> = deserialize(spool.at(place));
     for (const write of facts.writes ?? []) if (write.scope === write.process) write.revision = revision;
     yield facts;
-    await setImmediate();
+    await pause();
   }
 }

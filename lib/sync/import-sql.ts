@@ -1,10 +1,10 @@
 /** The SQL files of an import: read together before the batch, and compared in it with what they said before. */
-import { setImmediate } from 'node:timers/promises';
 import { z } from 'zod';
 import { noFacts, type Facts, type Flow } from '@/lib/model/facts';
 import { groupBy } from '@/lib/model/multimap';
 import { nodeKey } from '@/lib/model/names';
 import type { Instant } from '@/lib/model/time';
+import { pause } from '@/lib/model/turns';
 import { declaration, declarationName } from '@/lib/sources/declared/edges';
 import { comparePaths, type InputFile } from '@/lib/sources/files/walk';
 import type { SqlDefaults } from '@/lib/sources/sql/defaults';
@@ -80,8 +80,7 @@ async function flowsOfFile(derived: Derived[]): Promise<Flow[]> {
     const stated: Flow[][] = [];
     for (const { target, body } of alike) {
       stated.push(flowsOfStored(target, body));
-      // Thousands of statements must not keep other requests waiting.
-      await setImmediate();
+      await pause();
     }
     for (const flow of distinctFlows(stated.flat())) flows.push(flow);
   }
@@ -119,7 +118,7 @@ export async function sqlFacts(
     if (listed.has(nodeKey(dataset))) continue;
     for (const [position, { name, type = null }] of columns.entries())
       facts.columns.push({ dataset, column: name, position, type, comment: null, at });
-    await setImmediate();
+    await pause();
   }
   return { facts, kept };
 }

@@ -1,5 +1,4 @@
 /** The schema changes of the last week that have broken something which is not mended yet. */
-import { setImmediate } from 'node:timers/promises';
 import type { Asking } from '@/lib/answers/asking';
 import { ASKED_AS, rootsOf } from '@/lib/answers/changes/change-impact';
 import { changeLogOf } from '@/lib/answers/changes/change-log';
@@ -11,6 +10,7 @@ import type { Change, NodeKind } from '@/lib/model/kinds';
 import { groupBy } from '@/lib/model/multimap';
 import { foldCase } from '@/lib/model/names';
 import { DAY, type Instant } from '@/lib/model/time';
+import { pause } from '@/lib/model/turns';
 
 export const RECENT = 7 * DAY;
 const BREAKING: Change[] = ['drop', 'rename', 'retype'];
@@ -78,7 +78,7 @@ async function brokenBy(question: Asking, changes: RecordedChange[]): Promise<nu
     const readers = spread.actors.filter(({ link }) => moment.links.kind(link) === 'read');
     for (const { node, severity } of [...rankingOf(question, spread, (hits) => hits).datasets, ...readers])
       if (severity === 'breaks' && node !== changes[0].node) broken.add(node);
-    await setImmediate();
+    await pause();
   }
   return [...broken];
 }

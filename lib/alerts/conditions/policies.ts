@@ -1,4 +1,3 @@
-import { setImmediate } from 'node:timers/promises';
 import { EXPLAINS_FOR, holdersOf, memberKey, type Finding } from '@/lib/alerts/life-cycle';
 import { memberOf, type Alert, type Member } from '@/lib/alerts/records';
 import type { Asking } from '@/lib/answers/asking';
@@ -9,11 +8,9 @@ import type { Rule } from '@/lib/answers/policies/rule';
 import { rulesOf } from '@/lib/answers/policies/rules';
 import type { Moment } from '@/lib/graph/moment';
 import type { Instant } from '@/lib/model/time';
+import { pause } from '@/lib/model/turns';
 import { byRootCause } from './grouping';
 import { ownersAmong } from './owners';
-
-/** Then other requests get their turn. */
-const NODES_AT_ONCE = 500;
 
 export interface Precedents {
   open: Alert[];
@@ -33,8 +30,8 @@ function fedAnew(moment: Moment, isNews: Precedents['isNews']): Set<number> {
 /** For each rule, in order of name. */
 async function violatorsOf(question: Asking, findings: Findings, rules: Rule[]): Promise<number[][]> {
   const found = rules.map((): number[] => []);
-  for (const [place, node] of [...findings.nodes('dataset'), ...findings.nodes('consumer')].entries()) {
-    if (place % NODES_AT_ONCE === 0) await setImmediate();
+  for (const node of [...findings.nodes('dataset'), ...findings.nodes('consumer')]) {
+    await pause();
     rules.forEach((rule, which) => violates(question, findings, rule, node) && found[which].push(node));
   }
   return found;

@@ -1,4 +1,3 @@
-import { setImmediate } from 'node:timers/promises';
 import type { VisibleLineage } from '@/lib/access/gate';
 import { asking, earlierTime, stampOf, type Asking } from '@/lib/answers/asking';
 import { asCode, counted, inWords, rootOf } from '@/lib/answers/describe';
@@ -14,6 +13,7 @@ import {
 import { Problem } from '@/lib/model/errors';
 import { compareNames, foldCase } from '@/lib/model/names';
 import { DAY, formatTime, type Instant } from '@/lib/model/time';
+import { pause } from '@/lib/model/turns';
 import { impactOfChange } from './change-impact';
 import { changeLogOf } from './change-log';
 import { describeChange } from './describe-change';
@@ -119,8 +119,7 @@ export async function feed(viewed: VisibleLineage, input: ChangesInput): Promise
   for (const change of page) {
     const entry = { ...describeChange(question, change), ...rewrites.get(change), kind: change.kind };
     changes.push(brief ? entry : { ...entry, impact: await impactOfChange(question, change) });
-    // A long export must not keep other requests waiting.
-    if (!brief) await setImmediate();
+    await pause();
   }
   const root = located ? rootOf(question, located) : null;
   const scope = (upstream?.datasets ?? nodes.visible()).filter((id) => !question.moment.gone[id]);

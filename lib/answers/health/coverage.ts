@@ -1,8 +1,8 @@
 /** How many columns have lineage. docs/operations.md defines each count. */
-import { setImmediate } from 'node:timers/promises';
 import type { Asking } from '@/lib/answers/asking';
 import { isOutside, isView } from '@/lib/model/kinds';
 import { DAY, MINUTE, type Instant } from '@/lib/model/time';
+import { pause } from '@/lib/model/turns';
 import type { Reader } from '@/lib/store/query';
 import { statement } from '@/lib/store/statements';
 import { criticalDatasets } from './critical';
@@ -123,7 +123,7 @@ export async function* pastSurveys(question: Asking): AsyncIterable<Survey> {
     const at = question.at - daysAgo * DAY;
     if (at < (lineage.head.horizon ?? -Infinity)) return;
     if (!counts.some(([, listed]) => listed.some((days) => days & (1 << daysAgo)))) continue;
-    await setImmediate();
+    await pause();
     yield surveyOf({ lineage, at, isNow: false, moment: await lineage.momentAt(at) }, counts, daysAgo);
   }
 }

@@ -4,9 +4,6 @@ import type { Moment } from '@/lib/graph/moment';
 import type { Direction } from '@/lib/model/kinds';
 import { isCatalogName } from '@/lib/model/names';
 
-/** Other requests are answered between this many names. */
-export const NAMES_AT_ONCE = 100;
-
 /** The visible datasets that are not gone, in order of name. */
 export function liveDatasets({ lineage: { nodes }, moment }: Asking): { own: number[]; outside: number[] } {
   const live = nodes.visible().filter((id) => nodes.role(id) === 'dataset' && moment.gone[id] === 0);

@@ -1,5 +1,4 @@
 /** Where the graph stops at another system's border. */
-import { setImmediate } from 'node:timers/promises';
 import type { VisibleLineage } from '@/lib/access/gate';
 import { asking, stampOf, type Asking } from '@/lib/answers/asking';
 import { asCode, counted, inWords } from '@/lib/answers/describe';
@@ -15,7 +14,8 @@ import { isOutside, type Direction } from '@/lib/model/kinds';
 import { groupBy } from '@/lib/model/multimap';
 import { compareNames, foldCase, isCatalogName, isPath, placeOf } from '@/lib/model/names';
 import { isReporting, parametersIn, systemOf } from '@/lib/model/systems';
-import { liveDatasets, NAMES_AT_ONCE, reached } from './border';
+import { pause } from '@/lib/model/turns';
+import { liveDatasets, reached } from './border';
 import { keptPerSight, pageOf } from './listing';
 import { dismissals } from './log';
 import { suggested } from './matches';
@@ -100,8 +100,8 @@ async function datasetEnds(question: Asking, outside: number[]): Promise<LooseEn
   const readUnpaired = new Set(ofKind('unpaired').map((link) => moment.source(link)));
 
   const ends: LooseEnd[] = [];
-  for (const [index, id] of outside.entries()) {
-    if (index % NAMES_AT_ONCE === 0) await setImmediate();
+  for (const id of outside) {
+    await pause();
     const [sources, readers] = [reached(moment, [id], 'up', 1), reached(moment, [id], 'down', 1)];
     const [name, matches] = [nodes.name(id), byName.get(id) ?? []];
     const verdict = verdictOn({

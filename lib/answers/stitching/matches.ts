@@ -1,5 +1,4 @@
 /** Outside names that are likely to be another dataset. Only names with one stem are ever compared. */
-import { setImmediate } from 'node:timers/promises';
 import type { VisibleLineage } from '@/lib/access/gate';
 import { asking, stampOf, type Asking } from '@/lib/answers/asking';
 import { counted, refOf } from '@/lib/answers/describe';
@@ -7,7 +6,8 @@ import type { Gap } from '@/lib/answers/shapes/common';
 import type { Listing, Match, Matches } from '@/lib/answers/shapes/stitching';
 import { groupBy } from '@/lib/model/multimap';
 import { isReporting } from '@/lib/model/systems';
-import { copiesOf, liveDatasets, NAMES_AT_ONCE } from './border';
+import { mapInTurns, pause } from '@/lib/model/turns';
+import { copiesOf, liveDatasets } from './border';
 import { spellingsOf } from './columns';
 import { columnNames, evidenceOf, nameOf, scoreOf, type Name, type Side } from './likeness';
 import { keptPerSight, pageOf } from './listing';
@@ -38,11 +38,11 @@ async function candidatesOf(
   // A report's table is always a copy.
   const joinable = outside.filter((id) => !isReporting(nodes.key(id)));
   if (joinable.length === 0) return [];
-  const all: Named[] = [];
-  for (const id of [...own, ...joinable]) {
-    if (all.push({ id, name: nameOf(nodes.key(id)), rank: 0 }) % (50 * NAMES_AT_ONCE) === 0)
-      await setImmediate();
-  }
+  const all = await mapInTurns([...own, ...joinable], (id): Named => ({
+    id,
+    name: nameOf(nodes.key(id)),
+    rank: 0,
+  }));
   all.sort((a, b) => Number(a.name.hasParameter) - Number(b.name.hasParameter));
   all.forEach((named, rank) => (named.rank = rank));
   const schemaKey = ({ name }: Named): string => `${name.stem} ${name.schema}`;
@@ -77,8 +77,8 @@ export const suggested = keptPerSight(async (question): Promise<Suggested> => {
   }
 
   const byName = new Map<number, Match[]>();
-  for (const [index, { named, others, namesakes }] of candidates.entries()) {
-    if (index % NAMES_AT_ONCE === 0) await setImmediate();
+  for (const { named, others, namesakes } of candidates) {
+    await pause();
     const likely = others
       .map((other) => ({ other, score: scoreOf(sideOf(named), sideOf(other), namesakes === 1) }))
       .filter(

@@ -1,10 +1,10 @@
 /** Reads subjects, each distinct text with its tables and schemas once, and makes writes of what they say. */
 import { hash } from 'node:crypto';
-import { setImmediate } from 'node:timers/promises';
 import type { Write } from '@/lib/model/facts';
 import { groupBy } from '@/lib/model/multimap';
 import { definerOf, definitionNodeOf } from '@/lib/model/names';
 import { DAY } from '@/lib/model/time';
+import { pause } from '@/lib/model/turns';
 import { unexplained, type Reading } from '@/lib/sources/sql/executed';
 import { inMetastore, unreadable } from '@/lib/sources/sql/stored-text';
 import { triedInWorker } from '@/lib/sql-reader/pool';
@@ -87,7 +87,7 @@ export async function readSubjects(store: Reader, version: number, subjects: Sub
   );
   for (const [at, group] of groups.entries()) {
     record(readings, group, read[at] ?? unreadable(group.stored, 'fault'), version);
-    await setImmediate();
+    await pause();
   }
   return readings;
 }
