@@ -21,11 +21,6 @@ export function edgeList(count: number): EdgeList {
   return { links: new Int32Array(count), near: new Int32Array(count), far: new Int32Array(count) };
 }
 
-function emptyLayer(starts: Int32Array): Layer {
-  const count = starts[starts.length - 1];
-  return { starts, far: new Int32Array(count), links: new Int32Array(count) };
-}
-
 /** An edge with no near end is left out. One with no far end becomes a loop: a walk meets it and gets no further. */
 export function buildLayer(lists: EdgeList[], size: number): Layer {
   const starts = new Int32Array(size + 1);
@@ -33,7 +28,7 @@ export function buildLayer(lists: EdgeList[], size: number): Layer {
     for (let edge = 0; edge < near.length; edge++) if (near[edge] >= 0) starts[near[edge] + 1]++;
   }
   for (let node = 0; node < size; node++) starts[node + 1] += starts[node];
-  const layer = emptyLayer(starts);
+  const layer = { starts, far: new Int32Array(starts[size]), links: new Int32Array(starts[size]) };
   const free = starts.slice();
   for (const { near, far, links } of lists) {
     for (let edge = 0; edge < near.length; edge++) {

@@ -10,6 +10,7 @@ import type { Around } from './column-graphs';
 import { ColumnTwins } from './column-twins';
 import { Columns } from './columns';
 import { FirstSeen } from './first-seen';
+import type { Links } from './links';
 import { Moment } from './moment';
 import { Nodes } from './nodes';
 import { Audits } from './personal/audits';
@@ -112,15 +113,16 @@ export class Lineage {
           since: this.head.version,
           version: head.version,
         });
+        const links = this.timeline.links.with(changes.links);
         // What fails here is read again, by someone who can report it.
-        await Promise.allSettled([readAhead?.(head.version), this.indexAhead(changes, head.version)]);
+        await Promise.allSettled([readAhead?.(head.version), this.indexAhead(changes, links, head.version)]);
         if (this.head.version > 0 && this.head.version < head.oldest_version) {
           changes.spans = (await readChanges(this.store.engine, { since: 0, version: head.version })).spans;
           this.timeline.forgetSpans();
         }
         const before = this.nodes.canonical;
         this.nodes.apply(changes, head.home_metastore);
-        this.timeline.apply(changes);
+        this.timeline.apply(changes, links);
         this.columns.apply(changes['datasets-with-new-columns'], head.version);
         this.twins.note(changes, before);
         this.moments = [];
@@ -131,10 +133,10 @@ export class Lineage {
     });
   }
 
-  private async indexAhead(changes: Changes, version: number): Promise<void> {
+  private async indexAhead(changes: Changes, links: Links, version: number): Promise<void> {
     const grown = changes['datasets-with-new-columns'];
     const size = grown.reduce((most, { last_id }) => Math.max(most, last_id + 1), this.columns.size);
-    await this.index?.readAhead(version, this.timeline.links.with(changes.links), size);
+    await this.index?.readAhead(version, links, size);
   }
 
   /** Another instance may have pruned since the last refresh, which matters only to a time long past. */

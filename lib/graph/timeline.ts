@@ -19,8 +19,9 @@ export class Timeline {
     this.spans = this.derivations = this.unexplained = new Spans();
   }
 
-  apply(changes: Changes): void {
-    this.links = this.links.with(changes.links);
+  /** `links` has those of the changes already, since the index reads ahead with them. */
+  apply(changes: Changes, links: Links): void {
+    this.links = links;
     const parted = groupBy(changes.spans, ({ link_id }) => {
       if (this.links.isDerivation(link_id)) return 'derivations';
       return this.links.kind(link_id) === 'unexplained' ? 'unexplained' : 'spans';

@@ -2,6 +2,7 @@ import type { Derivation } from '@/lib/model/derivation';
 import { noFacts, type Facts, type Flow } from '@/lib/model/facts';
 import { foldCase, nodeKey } from '@/lib/model/names';
 import type { Instant } from '@/lib/model/time';
+import { definitionWrite } from '@/lib/sources/source';
 import { derivedFlow } from '@/lib/sources/sql/flows';
 
 /** One version of a dashboard, which replaces all that was said of it by a file or by the API. */
@@ -45,16 +46,8 @@ export function dashboardFacts(versions: DashboardVersion[], at: Instant, revisi
   return {
     ...noFacts(),
     writes: versions.map(({ name, derivation }) => ({
-      origin: 'code',
-      scope: name,
-      process: name,
-      key: String(at),
+      ...definitionWrite(name, [...readsOf(name, derivation), derivedFlow(name, derivation)], at),
       revision,
-      runId: null,
-      firstSeen: at,
-      lastSeen: at,
-      replaces: true,
-      flows: [...readsOf(name, derivation), derivedFlow(name, derivation)],
     })),
     // So that a metric without a source column, such as a count of rows, has a name too.
     columns: versions.flatMap(({ name: dataset, derivation }) =>
