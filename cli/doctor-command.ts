@@ -3,7 +3,7 @@ import type { Diagnosis } from '@/lib/doctor/doctor';
 import { Problem } from '@/lib/model/errors';
 import { storeSchema, type StoreSchema } from '@/lib/store/databricks/settings';
 import type { CommonOptions } from './options';
-import { FOUND_SOMETHING, print, type Format } from './output';
+import { FOUND_SOMETHING, print, printPieces, type Format } from './output';
 
 interface DoctorOptions {
   grants?: string;
@@ -22,9 +22,7 @@ function schemaName(text: string): StoreSchema {
   return schema;
 }
 
-function printLines(lines: string[]): void {
-  process.stdout.write(`${lines.join('\n')}\n`);
-}
+const printLines = (lines: string[]): Promise<void> => printPieces([`${lines.join('\n')}\n`]);
 
 async function printDiagnosis(format: Format, diagnosis: Diagnosis): Promise<void> {
   const { checks, grants } = diagnosis;
@@ -33,12 +31,12 @@ async function printDiagnosis(format: Format, diagnosis: Diagnosis): Promise<voi
   await print(format, { columns, pages: [rows] }, diagnosis);
   if (format !== 'table') return;
   const fixes = checks.filter((check) => check.fix && check.grants.length === 0);
-  if (fixes.length > 0) printLines(['', ...fixes.map(({ check, fix }) => `${check}: ${fix}`)]);
-  if (grants.length > 0) printLines(['', '-- For an admin to run in the SQL editor:', ...grants]);
+  if (fixes.length > 0) await printLines(['', ...fixes.map(({ check, fix }) => `${check}: ${fix}`)]);
+  if (grants.length > 0) await printLines(['', '-- For an admin to run in the SQL editor:', ...grants]);
 }
 
 async function printSql(format: Format, lines: string[]): Promise<void> {
-  if (format === 'table') printLines(lines);
+  if (format === 'table') await printLines(lines);
   else await print(format, { columns: ['sql'], pages: [lines.map((sql) => ({ sql }))] });
 }
 

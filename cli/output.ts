@@ -14,9 +14,11 @@ export function printable(text: string): string {
   );
 }
 
+const printableLines = (text: string): string => text.split('\n').map(printable).join('\n');
+
 /** Progress and messages, which are not results. */
 export function tell(message: string): void {
-  process.stderr.write(`${message.split('\n').map(printable).join('\n')}\n`);
+  process.stderr.write(`${printableLines(message)}\n`);
 }
 
 const EXAMPLES_SHOWN = 5;
@@ -49,8 +51,11 @@ async function* asText({ columns, pages }: Table): AsyncIterable<string> {
   }
 }
 
+/** A file or a pipe gets names as they are, so that they can be read back. */
 export async function printPieces(pieces: Iterable<string> | AsyncIterable<string>): Promise<void> {
-  for await (const text of pieces) if (!process.stdout.write(text)) await once(process.stdout, 'drain');
+  const { stdout } = process;
+  for await (const text of pieces)
+    if (!stdout.write(stdout.isTTY ? printableLines(text) : text)) await once(stdout, 'drain');
 }
 
 /** Prints a result. As JSON it is `whole`, or without that the table's rows. */
