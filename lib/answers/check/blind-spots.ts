@@ -3,7 +3,7 @@ import type { Asking } from '@/lib/answers/asking';
 import { counted } from '@/lib/answers/describe';
 import type { Finding, Unchecked } from '@/lib/answers/shapes/check';
 import type { Gap } from '@/lib/answers/shapes/common';
-import { formatName } from '@/lib/model/names';
+import { foldCase, formatName, nodeKey } from '@/lib/model/names';
 import type { Draft } from './draft';
 import { LiveUses } from './live-uses';
 import { isNameGap, type Statement } from './read-change';
@@ -37,6 +37,22 @@ async function undecidedIn(question: Asking, drafts: Draft[]): Promise<Unchecked
   });
 }
 
+/** The columns that each statement names and none of its tables has. One that the change takes away is a finding. */
+function unknownColumns(drafts: Draft[]): { statement: Statement; message: string }[] {
+  const lost = new Map(drafts.map((draft) => [nodeKey(draft.name), draft.lost]));
+  const isLost = ({ reads }: Statement, column: string): boolean =>
+    reads.some((dataset) => lost.get(nodeKey(dataset))?.has(foldCase(column)));
+  return drafts
+    .flatMap(({ writers }) => writers)
+    .flatMap((statement) =>
+      statement.gaps
+        .filter(
+          ({ kind, name = [] }) => kind === 'unknown_column' && !name.some((part) => isLost(statement, part)),
+        )
+        .map(({ message }) => ({ statement, message })),
+    );
+}
+
 export async function uncheckedTables(question: Asking, drafts: Draft[]): Promise<Unchecked[]> {
   const isEmpty = question.moment.spans.length === 0;
   const unknown = drafts.flatMap((draft) => {
@@ -46,7 +62,12 @@ export async function uncheckedTables(question: Asking, drafts: Draft[]): Promis
     if (known || !mayBeHidden(question, name)) return [];
     return { ...riskedBy.where, message: `Nothing is known as ${name}, or you may not see it.` };
   });
-  return [...unknown, ...(await undecidedIn(question, drafts))];
+  const misnamed = unknownColumns(drafts).flatMap(({ statement: { isModel, where }, message }) =>
+    isModel
+      ? { ...where, message: `${message} The model would fail, unless a stored schema is behind.` }
+      : [],
+  );
+  return [...unknown, ...misnamed, ...(await undecidedIn(question, drafts))];
 }
 
 export function gapOf(kind: Gap['kind'], names: string[], wording: (count: number) => string): Gap[] {
@@ -66,6 +87,7 @@ function uncomparedTypes({ name, before, columns, definedBy, endedBy, makeup }: 
 export function tableGaps(question: Asking, drafts: Draft[], statements: Statement[]): Gap[] {
   const namesOf = (some: Draft[]): string[] => some.map(({ name }) => name);
   const risked = drafts.filter(({ riskedBy }) => riskedBy);
+  const misnaming = new Set(unknownColumns(drafts).map(({ statement }) => statement));
   const placesOf = (test: (statement: Statement) => boolean): string[] =>
     statements.filter(test).map(({ where }) => `${where.file}:${where.line}`);
   return [
@@ -79,6 +101,11 @@ export function tableGaps(question: Asking, drafts: Draft[], statements: Stateme
       'unknown_table',
       placesOf(({ kind, gaps }) => kind !== 'other' && gaps.some(isNameGap)),
       (count) => `A name is incomplete in ${counted(count, 'statement')}. Give --catalog, --schema or --var.`,
+    ),
+    ...gapOf(
+      'partial_sql',
+      placesOf((statement) => !statement.isModel && misnaming.has(statement)),
+      (count) => `A column that no stored schema has is named in ${counted(count, 'statement')}.`,
     ),
     ...gapOf(
       'partial_sql',

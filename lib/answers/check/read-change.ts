@@ -15,6 +15,8 @@ export interface Statement extends StatementLineage {
   index: number;
   /** Its target, if the name is whole. */
   table: string | undefined;
+  /** A dbt model runs again and again, and after its parents. */
+  isModel?: true;
 }
 
 /** The SQL of a pull request, read against the live schemas. */

@@ -38,6 +38,7 @@ function statementOn(table: string, where: Where, said: Partial<StatementLineage
     where,
     index: 0,
     table,
+    isModel: true,
   };
 }
 

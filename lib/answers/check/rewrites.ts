@@ -38,7 +38,7 @@ function outlives({ draft, statement }: Need, { by, change }: Edit): boolean {
   if (draft.live && isRewritten(draft)) return true;
   // What is new was written for the new type.
   if (change === 'retype') return false;
-  const isStanding = (statement.target?.kind ?? 'table') !== 'table';
+  const isStanding = statement.isModel || (statement.target?.kind ?? 'table') !== 'table';
   return isStanding || (statement.where.file === by.where.file && statement.index > by.index);
 }
 

@@ -188,6 +188,22 @@ describe('a check of a manifest', () => {
     ]);
   });
 
+  test('does not pass a model that names a column which its parent never had, or is losing', async () => {
+    const never = await changed({ open: { ...LIVE.open, sql: 'select id, price from farm.mart.stage' } });
+    expect(never).toMatchObject({
+      verdict: 'incomplete',
+      unchecked: [{ file: 'models/open.sql', message: expect.stringContaining('has the column price') }],
+    });
+    const losing = await changed({
+      stage: 'select id, mail from farm.raw.orders',
+      fresh: 'select cents from farm.mart.stage',
+    });
+    expect([showFindings(losing), losing.unchecked]).toEqual([
+      ['drop mart.stage.cents: mart.fresh', 'drop mart.wide.cents: mart.sums'],
+      [],
+    ]);
+  });
+
   test('takes a removed model to be dropped, but tells nothing of one that is hidden', async () => {
     const text = sketch(Object.fromEntries(Object.entries(LIVE).filter(([name]) => name !== 'open')));
     expect(showFindings(await check(text))).toEqual(['drop shared.mart.open: vault.t']);
