@@ -14,6 +14,7 @@ import { QUESTIONS, type OutputOf, type QuestionName } from '@/lib/answers/shape
 import { messageOf, Problem, type ProblemCode } from '@/lib/model/errors';
 import { isLitter } from '@/lib/model/litter';
 import { formatTime, MINUTE, type Instant } from '@/lib/model/time';
+import { AGENT_HEADER } from '@/lib/server/agents';
 import type { Backend } from '@/lib/server/backend';
 import type { ExportName } from '@/lib/server/exports';
 import type { ExportFormat } from '@/lib/server/impact-export';
@@ -73,6 +74,7 @@ interface RemoteOptions {
   token?: string;
   /** The server is on this machine and takes the token as its owner's, so it reads files where they lie. */
   sharesFiles?: boolean;
+  isAgent?: boolean;
 }
 
 /** A server's API. */
@@ -81,6 +83,10 @@ export class Remote implements Backend {
     private readonly url: string,
     private readonly options: RemoteOptions,
   ) {}
+
+  async forAgent(): Promise<Remote> {
+    return new Remote(this.url, { ...this.options, isAgent: true });
+  }
 
   /** A server does not keep a question waiting for its warehouse, so the question is asked again. */
   private question(name: string, query: object, body?: Body): Promise<IncomingMessage> {
@@ -101,9 +107,10 @@ export class Remote implements Backend {
       for (const each of [value ?? []].flat()) url.searchParams.append(key, String(each));
     }
     const { request } = await (url.protocol === 'https:' ? import('node:https') : import('node:http'));
-    const { token } = this.options;
+    const { token, isAgent } = this.options;
     const headers = {
       ...(token && { authorization: `Bearer ${token}` }),
+      ...(isAgent && { [AGENT_HEADER]: 'true' }),
       ...(body && { 'content-type': body.type }),
       ...(body?.accept && { accept: body.accept }),
     };
@@ -203,9 +210,9 @@ export class Remote implements Backend {
   private async offer(
     route: string,
     files: string[],
-    { asOf, defaults = {}, progress }: ImportOptions,
+    { asOf, hide, defaults = {}, progress }: ImportOptions,
   ): Promise<unknown> {
-    const options = { as_of: timeOf(asOf), ...flagsOf(defaults) };
+    const options = { as_of: timeOf(asOf), hide, ...flagsOf(defaults) };
     const post = async (query: object, body: Body): Promise<unknown> =>
       answerAfter(await this.send(route, query, { ...body, accept: JSON_LINES }), progress);
     if (this.options.sharesFiles) {

@@ -109,7 +109,7 @@ function tidyAtSignals(): void {
   }
 }
 
-type ImportFlags = SqlFlags & { asOf?: Instant; strict?: true; preview?: true };
+type ImportFlags = SqlFlags & { asOf?: Instant; hide?: true; strict?: true; preview?: true };
 
 export function addWriteCommands(program: Command): void {
   const common = (): CommonOptions => program.opts<CommonOptions>();
@@ -120,15 +120,17 @@ export function addWriteCommands(program: Command): void {
     )
     .argument('<paths...>', 'Files and folders; each format is known by its content')
     .option('--as-of <time>', 'When listings were taken and declarations made', parseTime)
+    .option('--hide', 'Go on although an alias takes a name from those who are granted it')
     .option('--strict', 'Exit 1 if a statement, stage or formula could not be read; the rest is still stored')
     .option('--preview', 'Say what the import would give and replace, and store nothing')
-    .action((paths: string[], { asOf, strict, preview, ...flags }: ImportFlags) => {
+    .action((paths: string[], { asOf, hide, strict, preview, ...flags }: ImportFlags) => {
       const defaults = sqlDefaultsOf(flags);
       tidyAtSignals();
       // Not 'write' for a preview, which would make a store where there is none.
       return withBackend(common(), preview ? 'read' : 'write', async (backend) => {
         const report = await backend[preview ? 'preview' : 'import'](paths, {
           asOf,
+          hide,
           defaults,
           progress: tell,
         });

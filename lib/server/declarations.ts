@@ -1,4 +1,4 @@
-import { type Grant, losersOf } from '@/lib/access/losses';
+import { type Grant, joinOf, losersOf } from '@/lib/access/losses';
 import type { Sight } from '@/lib/access/sight';
 import type { Viewer } from '@/lib/access/viewer';
 import type { VisibleNodes } from '@/lib/access/visible-nodes';
@@ -151,19 +151,10 @@ export class StewardLimits {
   }
 
   /** As for a merge. Both names are known to be the steward's to see. */
-  private requireNoLoss({ name, sameAs, column }: Alias): void {
-    if (column !== null) return;
-    const { nodes } = this.lineage;
-    const target = splitMetastore(sameAs);
-    const [from, to] = [this.stored(name), this.stored(target.name, target.metastore)].map(([id]) =>
-      id === undefined ? undefined : nodes.canonical[id],
-    );
-    if (to !== undefined && to === from) return;
-    const joined =
-      to === undefined
-        ? { sameAs: target.name, metastore: target.metastore ?? '' }
-        : { sameAs: nodes.key(to), metastore: nodes.metastore(to) };
-    if (losersOf(this.grants, { kind: 'merge', name, ...joined }, this.home).length > 0)
+  private requireNoLoss(alias: Alias): void {
+    const { name, sameAs } = alias;
+    const join = joinOf(alias, this.lineage.nodes, this.home);
+    if (join && losersOf(this.grants, join, this.home).length > 0)
       throw refusal(
         `some who are granted ${name} would lose it, since they are not granted ${sameAs}. This alias takes an admin.`,
       );

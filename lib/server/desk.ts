@@ -22,6 +22,7 @@ import { outside } from '@/lib/sources/files/walk';
 import type { ImportOptions } from '@/lib/sync/import';
 import type { ImportReport } from '@/lib/sync/import-report';
 import type { SyncOptions, SyncReport } from '@/lib/sync/poll/sync';
+import { agentsAreOff } from './agents';
 import type { Backend } from './backend';
 import { StewardLimits } from './declarations';
 import { type ExportName, EXPORTS } from './exports';
@@ -42,10 +43,20 @@ export class Desk implements Backend {
     readonly viewer: Viewer,
     /** Aborted once the caller has gone. */
     private readonly signal?: AbortSignal,
+    private readonly isAgent = false,
   ) {}
 
+  async forAgent(): Promise<Desk> {
+    const desk = new Desk(this.service, this.viewer, this.signal, true);
+    await desk.require('read', 'mcp');
+    if (this.service.settings.mcp) return desk;
+    await desk.record('refused', 'mcp', 'HEADWATER_MCP is off');
+    throw agentsAreOff();
+  }
+
   private record(action: AuditAction, subject: string, detail?: string): Promise<void> {
-    return this.service.records.audit.record(this.viewer, action, subject, detail);
+    const how = this.isAgent ? ['through an agent', detail ?? []].flat().join(': ') : detail;
+    return this.service.records.audit.record(this.viewer, action, subject, how);
   }
 
   /** A route calls this itself only to refuse before it reads a body. */
@@ -67,7 +78,7 @@ export class Desk implements Backend {
   async ask<Name extends QuestionName>(name: Name, input: object, asFile = false): Promise<OutputOf<Name>> {
     const answer = await ask(await this.lineage(name), name, input);
     const personal = personalDataIn(name, answer, this.service.settings.personalTagKeys);
-    if (personal !== undefined) await this.record('view_personal_data', personal, name);
+    await Promise.all(personal.map((subject) => this.record('view_personal_data', subject, name)));
     if (asFile || isExport(name, input, answer)) await this.record('export', name, JSON.stringify(input));
     return answer;
   }
@@ -108,10 +119,11 @@ export class Desk implements Backend {
     await this.require('declare', 'import');
     // A date could rewrite the past, or outrank all that an admin declares before it.
     if (options.asOf !== undefined) await this.require('administer', 'import --as-of');
+    if (options.hide) await this.require('administer', 'import --hide');
     const admit = (await StewardLimits.of(viewer, service))?.admit;
-    const admitRules: ImportOptions['admitRules'] = (rules) =>
-      service.records.stitching.admitRules(viewer, rules);
-    return { ...options, admit, admitRules, by: viewer.name };
+    const admitAliases: ImportOptions['admitAliases'] = (aliases, rules) =>
+      service.records.stitching.admitFile(viewer, aliases, rules, options.hide ?? false);
+    return { ...options, admit, admitAliases, by: viewer.name };
   }
 
   /** `shown` names the files for the audit log, where the paths do not. */

@@ -18,7 +18,12 @@ const MAX_OBJECT_VALUES = 200_000;
 
 const instant = timeText.transform(parseTime).optional();
 
-const importOptions = sqlFlags.extend({ as_of: instant });
+const importOptions = sqlFlags.extend({
+  as_of: instant,
+  hide: flagInput
+    .default(false)
+    .describe('Go on although an alias takes a name from those who are granted it'),
+});
 export const importQuery = importOptions.extend({
   path: z
     .preprocess((value) => [value ?? []].flat(), z.array(z.string()).min(1))
@@ -29,8 +34,8 @@ export const importQuery = importOptions.extend({
 });
 export const localImport = importOptions.extend({ paths: z.array(z.string()).min(1) });
 
-export function importOptionsOf({ as_of, ...flags }: z.output<typeof importOptions>): ImportOptions {
-  return { asOf: as_of, defaults: defaultsOf(flags) };
+export function importOptionsOf({ as_of, hide, ...flags }: z.output<typeof importOptions>): ImportOptions {
+  return { asOf: as_of, hide, defaults: defaultsOf(flags) };
 }
 
 export const syncQuery = z.object({ from: instant, to: instant });

@@ -254,6 +254,16 @@ describe('a merge', () => {
     expect(
       importing(stewardOf('farm', 'mssql://hr'), declareAlias('mssql://hr/db.dbo.staff', 'crm.customers')),
     ).rejects.toThrow('This alias takes an admin'));
+
+  test("is refused as an admin's alias too, unless they go on with hide", async () => {
+    const files = mkdtempSync(path.join(folder, 'export-'));
+    writeExport(files, declareAlias('mssql://hr/db.dbo.staff', 'crm.customers'));
+    await expect(admin.import([files], {})).rejects.toThrow(
+      /would hide mssql:\/\/hr\/db.dbo.staff from the group payroll.*headwater import --hide/,
+    );
+    await expect(stewardOf('*').import([files], { hide: true })).rejects.toThrow('takes the role admin');
+    expect((await admin.preview([files], { hide: true })).files).toHaveLength(1);
+  });
 });
 
 describe('a rule', () => {

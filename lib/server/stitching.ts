@@ -1,6 +1,6 @@
 import type { AuditLog } from '@/lib/access/audit-log';
 import type { Gate } from '@/lib/access/gate';
-import { losersOf, type Grant } from '@/lib/access/losses';
+import { joinOf, losersOf, type Grant, type Join } from '@/lib/access/losses';
 import type { Viewer } from '@/lib/access/viewer';
 import { asking, type Asking } from '@/lib/answers/asking';
 import { asCode, counted, inWords } from '@/lib/answers/describe';
@@ -20,20 +20,30 @@ import { contentOf, stitchLog, subjectOf } from '@/lib/answers/stitching/log';
 import { previewOf } from '@/lib/answers/stitching/preview';
 import type { Lineage } from '@/lib/graph/lineage';
 import { Problem } from '@/lib/model/errors';
-import { noFacts } from '@/lib/model/facts';
+import { noFacts, type Alias } from '@/lib/model/facts';
 import { nodeKey } from '@/lib/model/names';
 import { may } from '@/lib/model/rights';
 import { MAX_RULES, renameText, type Choice, type Stitch } from '@/lib/model/stitch';
+import { pause } from '@/lib/model/turns';
 import type { Transaction } from '@/lib/store/store';
 import { fold } from '@/lib/sync/fold';
 import { STITCH_COLUMNS, stitchRow } from '@/lib/sync/stitch-rows';
 
 const LOSERS_NAMED = 5;
 
-function lossInWords(losers: string[], { kind, name, sameAs }: Choice): string {
+function lossInWords(losers: string[], { kind, name, sameAs }: Join): string {
   const more = losers.length > LOSERS_NAMED ? [counted(losers.length - LOSERS_NAMED, 'other')] : [];
   const who = inWords.format([...losers.slice(0, LOSERS_NAMED), ...more]);
   return `This ${kind === 'rule' ? 'could' : 'would'} hide ${name} from ${who}, whose prefixes do not cover ${sameAs}.`;
+}
+
+/** `command` is the one whose `--hide` goes on. */
+function requireNoLoss(viewer: Viewer, losers: string[], join: Join, command = `stitch ${join.kind}`): void {
+  if (losers.length === 0) return;
+  const cause = may(viewer, 'administer')
+    ? `${lossInWords(losers, join)} Grant them that, or go on with hide (headwater ${command} --hide).`
+    : `Some who are granted ${join.name} would lose it, since they are not granted ${join.sameAs}. This merge takes an admin.`;
+  throw new Problem('forbidden', cause);
 }
 
 /** A dismissal changes no graph, so it needs no fold. */
@@ -61,10 +71,9 @@ export class Stitching {
   }
 
   /** Refuses what would take a name from those granted it, or pass the limit on rules. */
-  private async admit(question: Asking, choices: Choice[], hide: boolean): Promise<void> {
+  private async admit(question: Asking, choices: Choice[], hide: boolean, command?: string): Promise<void> {
     const { viewer, head } = question.lineage;
-    const isAdmin = may(viewer, 'administer');
-    if (hide && !isAdmin)
+    if (hide && !may(viewer, 'administer'))
       throw new Problem('forbidden', 'It takes an admin to hide a name from those granted it.');
     const standing = (await stitchLog(question)).filter((entry) => entry.isStanding);
     const said = new Map(standing.map((entry) => [subjectOf(entry), contentOf(entry)]));
@@ -73,14 +82,8 @@ export class Stitching {
     if (rules.size > MAX_RULES) throw new Problem('too_large', `At most ${MAX_RULES} alias rules can stand.`);
 
     const grants = hide || changed.length === 0 ? [] : await this.grants();
-    for (const choice of changed) {
-      const losers = losersOf(grants, choice, head.home_metastore ?? '');
-      if (losers.length === 0) continue;
-      const cause = isAdmin
-        ? `${lossInWords(losers, choice)} Grant them that, or go on with hide (headwater stitch ${choice.kind} --hide).`
-        : `Some who are granted ${choice.name} would lose it, since they are not granted ${choice.sameAs}. This merge takes an admin.`;
-      throw new Problem('forbidden', cause);
-    }
+    for (const choice of changed)
+      requireNoLoss(viewer, losersOf(grants, choice, head.home_metastore ?? ''), choice, command);
   }
 
   private async record(
@@ -168,8 +171,18 @@ export class Stitching {
     return { summary: `Withdrew the rule from ${asCode(undoing.name)} to ${asCode(undoing.sameAs)}.` };
   }
 
-  /** Holds the rules of an imported file to the same checks. */
-  async admitRules(viewer: Viewer, rules: Stitch[]): Promise<void> {
-    if (rules.length > 0) await this.admit(await this.present(viewer), rules, false);
+  /** Holds the rules and single aliases of an imported file to the same checks. */
+  async admitFile(viewer: Viewer, aliases: Alias[], rules: Stitch[], hide: boolean): Promise<void> {
+    if (rules.length > 0) await this.admit(await this.present(viewer), rules, hide, 'import');
+    const grants = hide || aliases.length === 0 ? [] : await this.grants();
+    if (grants.length === 0) return;
+    const { lineage } = await this.graph();
+    await lineage.refresh();
+    const home = lineage.head.home_metastore ?? '';
+    for (const alias of aliases) {
+      const join = joinOf(alias, lineage.nodes, home);
+      if (join) requireNoLoss(viewer, losersOf(grants, join, home), join, 'import');
+      await pause();
+    }
   }
 }

@@ -1,5 +1,5 @@
 import { messageOf, Problem } from '@/lib/model/errors';
-import type { Facts } from '@/lib/model/facts';
+import type { Alias, Facts } from '@/lib/model/facts';
 import type { Stitch } from '@/lib/model/stitch';
 import type { Instant } from '@/lib/model/time';
 import { declaredFileFacts } from '@/lib/sources/declared/edges';
@@ -40,8 +40,10 @@ export interface ImportOptions {
   under?: string;
   /** Throws, before anything is stored, if the sender may not import the file. */
   admit?: (file: Offered) => void;
-  /** Likewise if these alias rules may not be added, whoever sends them. */
-  admitRules?: (rules: Stitch[]) => Promise<void>;
+  /** Likewise if these aliases and rules may not be added, whoever sends them. */
+  admitAliases?: (aliases: Alias[], rules: Stitch[]) => Promise<void>;
+  /** Lets them take a name from those who are granted it. */
+  hide?: boolean;
   /** Who imports. */
   by?: string;
   /** For files from a browser, which have no real path: whose they are. */
@@ -118,7 +120,7 @@ const withScratch = <Result>(work: (reader: FileReader, spool: Spool) => Promise
 export async function importPaths(
   store: Store,
   paths: string[],
-  { asOf, defaults = {}, progress, under = '', admit, admitRules, by, sender, into }: ImportOptions = {},
+  { asOf, defaults = {}, progress, under = '', admit, admitAliases, by, sender, into }: ImportOptions = {},
 ): Promise<ImportReport> {
   const inputs = await listFiles(paths, under, sender);
   const now = Date.now();
@@ -137,7 +139,8 @@ export async function importPaths(
       );
       store.engine.interrupted?.throwIfAborted();
       if (file.format !== 'sql' && file.format !== 'dashboard') admit?.(file);
-      if (file.format === 'declared_aliases') await inFile(input.path, async () => admitRules?.(file.rules));
+      if (file.format === 'declared_aliases')
+        await inFile(input.path, async () => admitAliases?.(file.records, file.rules));
       read.push(file);
     }
     const schemas = new ImportSchemas(store, reader, exportsOf(read), asOf ?? now);
