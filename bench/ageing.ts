@@ -56,12 +56,16 @@ const APPEND = `
   FROM written WHERE place % ${ONE_TABLE_CHECKED_IN} = 0`;
 
 /** Adds 400 days of writes, runs and checks straight to a store that no process holds. Importing would take hours. */
-export async function age(data: string, scale: number): Promise<{ writes: number; bytes: number }> {
+export async function age(
+  data: string,
+  scale: number,
+  until = DAY_ZERO,
+): Promise<{ writes: number; bytes: number }> {
   const file = storeFile(data);
   const [{ writes }] = await withDuckDb(file, async (db) => {
     await db.run(LATEST_WRITES);
     for (let day = -DAYS; day < 0; day += DAYS_A_STEP) {
-      await db.run(nextWrites(DAY_ZERO + day * DAY, Math.round(WRITES_A_DAY * scale)));
+      await db.run(nextWrites(until + day * DAY, Math.round(WRITES_A_DAY * scale)));
       await db.run(APPEND);
     }
     await db.run('CHECKPOINT');

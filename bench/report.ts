@@ -20,11 +20,11 @@ export function progress(message: string): void {
   console.error(`[${whole(process.uptime()).padStart(4)} s] ${message}`);
 }
 
-export function heading({ seed, scale }: Recipe, { counts }: Lakehouse): string {
+export function heading({ seed, scale, shape }: Recipe, { counts }: Lakehouse): string {
   return [
     `${os.availableParallelism()} cores (${os.cpus()[0].model}, ${os.arch()}), ${gigabytes(os.totalmem())} of memory, ` +
       `${os.type()}, Node ${process.versions.node}.`,
-    `Seed ${seed}, scale ${scale}: ${whole(counts.tables)} tables (${whole(counts.replaced_tables)} replaced), ` +
+    `Seed ${seed}, scale ${scale}, ${shape}: ${whole(counts.tables)} tables (${whole(counts.replaced_tables)} replaced), ` +
       `${whole(counts.columns)} columns, ${whole(counts.edges)} distinct edges that hold ` +
       `(${whole(counts.edges_ever)} ever), ${whole(counts.reads)} column reads, a hub of ` +
       `${whole(counts.hub_children)} children; ${whole(counts.rows)} lineage rows.`,

@@ -6,12 +6,13 @@ import { z } from 'zod';
 import type { Bench, Part } from './bench';
 import { HEADWATER, headwater } from './command';
 import { CACHE, cachedLakehouse } from './generate/cache';
-import { SMALLEST_SCALE } from './generate/lakehouse';
+import { SHAPES, SMALLEST_SCALE } from './generate/lakehouse';
 import { alerts } from './parts/alerts';
 import { answers } from './parts/answers';
 import { againstCte } from './parts/cte';
 import { datastage } from './parts/datastage';
 import { dbt } from './parts/dbt';
+import { everyAnswer } from './parts/every-answer';
 import { events } from './parts/events';
 import { impactPage } from './parts/impact-page';
 import { importing } from './parts/import';
@@ -28,6 +29,7 @@ import { retention } from './parts/retention';
 import { againstSqlglot } from './parts/sql';
 import { statements } from './parts/statements';
 import { stitching } from './parts/stitching';
+import { typing } from './parts/typing';
 import { TPCDS } from './query-set';
 import { heading, progress, tableRow } from './report';
 import { timed, type Timed } from './timing';
@@ -42,6 +44,8 @@ const PARTS: Record<string, Part> = {
   cte: againstCte,
   memory,
   answers,
+  'every-answer': everyAnswer,
+  typing,
   masking,
   stitching,
   growth,
@@ -62,6 +66,7 @@ const command = new Command('npm run bench --')
   .description('Measures the built product on a generated lakehouse, and prints a Markdown table.')
   .option('--seed <number>', 'decides the lakehouse and the roots of the walks', '1')
   .option('--scale <fraction>', '1 is 25,000 tables and 12 million edges', '1')
+  .addOption(new Option('--shape <shape>', 'of the lakehouse').choices(SHAPES).default('deep'))
   .addOption(new Option('--only <parts...>', 'run only these').choices(Object.keys(PARTS)))
   .option('--spark', 'run the Spark part (default: where Java is installed)')
   .option('--no-spark', 'leave it out')
@@ -72,6 +77,7 @@ const options = z
   .object({
     seed: z.coerce.number().int(),
     scale: z.coerce.number().min(SMALLEST_SCALE),
+    shape: z.enum(SHAPES),
     only: z.array(z.string()).optional(),
     spark: z.boolean().optional(),
     queries: z.string(),
@@ -83,6 +89,7 @@ if (!existsSync(HEADWATER)) command.error('The product is not built. Run `npm ru
 
 function reasonToSkip(part: string): string | undefined {
   if (part === 'memory' && process.platform !== 'linux') return 'it needs Linux';
+  if (part === 'questions' && recipe.shape === 'wide') return 'its checks allow no table-only edges';
   if (part === 'sql' && !existsSync(queries)) return `${queries} is missing; give --queries`;
   if (part !== 'spark') return undefined;
   if (spark === false) return '--no-spark';

@@ -9,18 +9,20 @@ import { generate, readLakehouse, type Lakehouse, type Recipe } from './lakehous
 export const CACHE = path.join(packageRoot, '.cache', 'bench');
 
 /** Part of the folder's name, so that a changed generator never meets its older output. */
-function generatorDigest(): string {
+function generatorDigest({ shape }: Recipe): string {
   const hash = createHash('sha256');
-  const files = [
-    'lakehouse.ts',
-    ...readdirSync(path.join(import.meta.dirname, 'sql')).map((name) => `sql/${name}`),
-  ];
+  const sqlIn = (folder: string): string[] =>
+    readdirSync(path.join(import.meta.dirname, folder))
+      .filter((name) => name.endsWith('.sql'))
+      .map((name) => `${folder}/${name}`);
+  const files = ['lakehouse.ts', ...sqlIn('sql'), ...sqlIn(`sql/${shape}`)];
   for (const file of files) hash.update(readFileSync(path.join(import.meta.dirname, file)));
   return hash.digest('hex').slice(0, 8);
 }
 
 export async function cachedLakehouse(recipe: Recipe): Promise<Lakehouse> {
-  const folder = path.join(CACHE, `seed-${recipe.seed}-scale-${recipe.scale}-${generatorDigest()}`);
+  const { shape, seed, scale } = recipe;
+  const folder = path.join(CACHE, `${shape}-seed-${seed}-scale-${scale}-${generatorDigest(recipe)}`);
   if (!existsSync(folder)) {
     progress(`Generating ${folder}`);
     const unfinished = `${folder}.unfinished`;

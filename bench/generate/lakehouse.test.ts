@@ -3,13 +3,13 @@ import os from 'node:os';
 import path from 'node:path';
 import { afterAll, expect, test } from 'vitest';
 import { literal, withDuckDb } from '../duckdb';
-import { generate, SMALLEST_SCALE } from './lakehouse';
+import { generate, SMALLEST_SCALE, type Recipe } from './lakehouse';
 
 const folder = mkdtempSync(path.join(os.tmpdir(), 'headwater-generator-'));
 afterAll(() => rmSync(folder, { recursive: true }));
 
-const make = (name: string, seed: number) =>
-  generate(path.join(folder, name), { seed, scale: SMALLEST_SCALE });
+const make = (name: string, seed: number, shape: Recipe['shape'] = 'deep') =>
+  generate(path.join(folder, name), { seed, scale: SMALLEST_SCALE, shape });
 
 test('the export holds what the generator says it does', async () => {
   const lakehouse = await make('lakehouse', 7);
@@ -62,6 +62,27 @@ test('the export holds what the generator says it does', async () => {
         SELECT max(depth) FROM (SELECT min(depth) AS depth FROM walk GROUP BY id)`),
       'fewest hops to the farthest column',
     ).toBe(25);
+  });
+});
+
+test('the wide shape has one crowded catalog, a very wide table, a cycle, and writes without columns', async () => {
+  const lakehouse = await make('wide', 7, 'wide');
+  expect(lakehouse.counts).toMatchObject({ tables: 100, columns: 4000, hub_children: 20 });
+
+  await withDuckDb(':memory:', async (db) => {
+    const files = (name: string) => `read_parquet(${literal(path.join(lakehouse.export, `${name}*`))})`;
+    const [found] = (
+      await db.runAndReadAll(`
+        WITH RECURSIVE holding AS (FROM read_csv(${literal(lakehouse.holding)}, names = ['source', 'target'])),
+        back AS (FROM holding WHERE source > target),
+        walk(start, id) AS (FROM back UNION SELECT start, target FROM walk JOIN holding ON source = id)
+        SELECT (SELECT count(*) FROM ${files('listed_tables')} GROUP BY table_catalog ORDER BY 1 DESC LIMIT 1),
+          (SELECT max(ordinal_position) > 900 FROM ${files('listed_columns')}),
+          (SELECT count(*) > 0 FROM walk WHERE start = id),
+          (SELECT count(*) > 0 FROM ${files('table_lineage')} ANTI JOIN ${files('column_lineage')} USING (event_id)
+            WHERE source_table_full_name IS NOT NULL)`)
+    ).getRows();
+    expect(found).toEqual([80n, true, true, true]);
   });
 });
 

@@ -13,6 +13,9 @@ export const TIMED_BATCHES = 7;
 /** Below this there are too few tables for 26 layers. */
 export const SMALLEST_SCALE = 0.004;
 
+/** Each is a folder of `sql`. */
+export const SHAPES = ['deep', 'wide'] as const;
+
 const ROOTS = 2000;
 const ROWS_PER_FILE = 600_000;
 
@@ -46,6 +49,7 @@ export type Lakehouse = z.infer<typeof manifest> & ReturnType<typeof layout>;
 export interface Recipe {
   seed: number;
   scale: number;
+  shape: (typeof SHAPES)[number];
 }
 
 const layout = (
@@ -94,15 +98,14 @@ async function writeEvents(db: DuckDBConnection, folder: string, from: number, t
 }
 
 /** Writes an export of the system tables, two hours of batches to follow it, and what is true of them. */
-export async function generate(folder: string, { seed, scale }: Recipe): Promise<Lakehouse> {
+export async function generate(folder: string, { seed, scale, shape }: Recipe): Promise<Lakehouse> {
   const files = layout(folder);
   const described = await withDuckDb(':memory:', async (db) => {
     const variables = { seed, scale, day_zero: DAY_ZERO, batches: BATCHES, roots: ROOTS };
     for (const [name, value] of Object.entries(variables)) await db.run(`SET VARIABLE ${name} = ${value}`);
     await db.run(`SET VARIABLE export = ${literal(files.export)}`);
-    for (const step of ['macros', 'catalog', 'wiring', 'events', 'system-tables']) {
-      await db.run(await readSql(step));
-    }
+    const model = [`${shape}/domains`, 'catalog', `${shape}/parents`, 'wiring', `${shape}/cycles`];
+    for (const step of ['macros', ...model, 'events', 'system-tables']) await db.run(await readSql(step));
     await writeEvents(db, files.export, 0, 0);
     for (const view of ['jobs', 'job_run_timeline', 'listed_tables', 'listed_columns']) {
       await writeParquet(db, view, path.join(files.export, view));

@@ -1,48 +1,17 @@
 import { cp } from 'node:fs/promises';
-import { chromium, type Browser, type Request } from '@playwright/test';
+import { chromium } from '@playwright/test';
 import { ALL_PAGES } from '@/components/shell/pages';
 import { chromiumLaunchOptions } from '@/e2e/browser';
 import { traceOutput } from '@/lib/answers/shapes/trace';
 import { formatName } from '@/lib/model/names';
-import { MINUTE } from '@/lib/model/time';
 import type { Part } from '../bench';
 import { duration, gigabytes, progress } from '../report';
 import { withServer } from '../server';
 import { inTurn } from '../timing';
+import { visit } from '../visit';
 import { residentBytes } from './memory';
 
-const QUIET_FOR = 1000;
 const TAKES_A_COLUMN = ['/explore', '/impact', '/cause', '/provenance'];
-
-/** Resolves to when the last of the page's answers came. It fails if one did, or if none was asked for. */
-async function visit(browser: Browser, url: string): Promise<number> {
-  const tab = await browser.newPage({ viewport: { width: 1440, height: 900 } });
-  const start = performance.now();
-  const answers: Promise<number>[] = [];
-  async function ended(request: Request): Promise<number> {
-    const response = await request.response();
-    await response?.finished();
-    if (response?.ok() || request.failure()?.errorText === 'net::ERR_ABORTED')
-      return performance.now() - start;
-    throw new Error(`${request.url()} answered ${response?.status()}: ${await response?.text()}`);
-  }
-  tab.on('request', (request) => {
-    if (request.url().includes('/api/v1/')) answers[answers.push(ended(request)) - 1].catch(() => undefined);
-  });
-  tab.setDefaultTimeout(10 * MINUTE);
-  await tab.goto(url);
-  await tab.locator('main').waitFor();
-  await tab.getByRole('status', { name: 'Loading' }).first().waitFor({ state: 'detached' });
-  let times: number[] = [];
-  // One answer may lead the page to ask for another.
-  while (times.length < answers.length) {
-    times = await Promise.all(answers);
-    await tab.waitForTimeout(QUIET_FOR);
-  }
-  if (times.length === 0) throw new Error(`${url} asked nothing.`);
-  await tab.close();
-  return Math.max(...times);
-}
 
 /** Opens every page on a server whose index does not fit its budget. */
 export const overBudget: Part = async ({ lakehouse, store }) => {
@@ -73,11 +42,11 @@ export const overBudget: Part = async ({ lakehouse, store }) => {
       const browser = await chromium.launch(chromiumLaunchOptions());
       const visits = await inTurn(all, async ([label, address]) => {
         progress(`Opening ${address}`);
-        return `${label} ${duration(await visit(browser, server.url + address))}`;
+        return `${label} ${duration((await visit(browser, server.url + address)).ms)}`;
       }).finally(() => browser.close());
       return [
         {
-          measure: "With the index over its budget, each page's first visit until its last answer",
+          measure: "With the index over its budget, each page's first visit until its last answer is shown",
           result: visits.join(', '),
         },
         {

@@ -55,7 +55,7 @@ async function withTraces<Result>(
 }
 
 export const onSpark: Part = async ({ recipe }) => {
-  const lakehouse = await cachedLakehouse({ seed: recipe.seed, scale: SMALLEST_SCALE });
+  const lakehouse = await cachedLakehouse({ ...recipe, scale: SMALLEST_SCALE });
   const { env, stop } = await startSpark();
   try {
     progress('Importing into Spark');

@@ -1,33 +1,21 @@
 import { cpSync, mkdtempSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { stringify } from 'csv-stringify/sync';
-import { z } from 'zod';
 import { STITCHING_QUESTIONS } from '@/lib/answers/shapes/stitching';
 import type { Part } from '../bench';
-import { literal, select, withDuckDb } from '../duckdb';
+import { outsideReads } from '../outside-reads';
 import { duration, whole } from '../report';
 import { withServer } from '../server';
 import { inTurn, medianMs } from '../timing';
 
 const SMALL_BATCHES = 5;
 
-const column = z.object({ catalog: z.string(), schema: z.string(), name: z.string(), column: z.string() });
-
-/** Every fifth table is also read by a report, under an ODBC name. */
 export const stitching: Part = async ({ lakehouse, store }) => {
   const { value: imported } = await store();
   const scratch = mkdtempSync(`${imported}-stitching-`);
   const data = path.join(scratch, 'store');
   cpSync(imported, data, { recursive: true });
-  const sql = `SELECT table_catalog AS catalog, table_schema AS schema, table_name AS name, column_name AS column
-    FROM ${literal(path.join(lakehouse.export, 'listed_columns.parquet'))} WHERE hash(table_name) % 5 = 0
-    QUALIFY row_number() OVER (PARTITION BY table_catalog, table_schema, table_name ORDER BY column_name) <= 10`;
-  const read = (await withDuckDb(':memory:', (db) => select(db, sql, column))).map((each) => ({
-    source_dataset: `odbc://DWH/${each.catalog}.${each.schema}.${each.name}`,
-    source_column: each.column,
-    target_dataset: `powerbi://${each.schema}/${each.name}`,
-    target_column: each.column,
-  }));
+  const read = await outsideReads(lakehouse);
   const names = new Set(read.map(({ source_dataset }) => source_dataset)).size;
   const catalogs = new Set(read.map(({ source_dataset }) => /DWH\/([^.]+)/.exec(source_dataset)?.[1]));
 

@@ -1,37 +1,21 @@
--- Domains, their tables in layers, and the tables' columns.
-
--- Sizes fall off as 1/rank. Every fifth domain is 26 layers deep; the rest have 4 to 12.
-CREATE TABLE domain AS
-WITH weighted AS (
-  SELECT (rank - 1)::INT AS id, name, 100000 // rank AS weight FROM unnest([
-    'core', 'product_telemetry', 'billing', 'customer_success', 'marketing', 'finance', 'supply_chain', 'risk',
-    'sales_operations', 'support', 'payments', 'logistics', 'procurement', 'security', 'workforce', 'treasury',
-    'partnerships', 'compliance', 'research', 'facilities']) WITH ORDINALITY AS names(name, rank)
-), sized AS (
-  SELECT *, share(scaled(25000), weight, sum(weight) OVER (ORDER BY id), sum(weight) OVER ()) AS size FROM weighted
-)
-SELECT id, name, size, (sum(size) OVER (ORDER BY id) - size)::INT AS first_table, id % 5 = 0 AS deep,
-  least(size, if(deep, 26, 4 + roll('layers', id) % 9))::INT AS layers,
-  (1444828305810485 + id % 4 * 731902447101337)::VARCHAR AS workspace_id
-FROM sized;
+-- The tables of the shape's domains in layers, their columns, and their definitions.
 
 CREATE TABLE layer AS
 SELECT id AS domain, layer::INT AS layer, (first_table + size * layer // layers)::INT AS first_table,
   (size * (layer + 1) // layers - size * layer // layers)::INT AS size
 FROM domain, range(layers) AS each(layer);
 
--- Widths average 40 columns: at least 10, most near 25, a few above 200.
+-- Widths average 40 columns, and are at least 10.
 CREATE TABLE dataset AS
 WITH placed AS (
   SELECT (l.first_table + place)::INT AS id, l.domain, l.layer, place::INT AS place, l.size AS layer_size,
     'prod_' || d.name AS catalog_name, d.workspace_id,
     CASE WHEN layer = 0 THEN 'bronze' WHEN layer * 3 < d.layers * 2 THEN 'silver' ELSE 'gold' END AS tier,
-    1 + roll('width', l.first_table + place) % 30 * one_of([1, 1, 1, 1, 1, 2, 2, 3, 3, 9], roll('wide', l.first_table + place)) AS weight
+    width_weight(l.first_table + place) AS weight
   FROM layer l JOIN domain d ON d.id = l.domain, range(l.size) AS each(place)
 ), named AS (
   SELECT *, 10 + share(scaled(25000) * 30, weight, sum(weight) OVER (ORDER BY id), sum(weight) OVER ()) AS width,
-    tier || '_' || ['accounts', 'activity', 'contracts', 'forecasting', 'operations', 'reference', 'reporting',
-      'transactions'][1 + place * 8 // layer_size] AS schema_name,
+    schema_of(tier, place, layer_size) AS schema_name,
     concat_ws('_',
       one_of(['customer', 'subscription', 'invoice', 'device', 'shipment', 'campaign', 'supplier', 'ticket', 'order',
         'session', 'payment', 'contract'], roll('subject', id)),
@@ -42,7 +26,7 @@ WITH placed AS (
 SELECT * EXCLUDE (weight), (sum(width) OVER (ORDER BY id) - width)::INT AS first_column,
   concat_ws('.', catalog_name, schema_name, table_name) AS full_name,
   's3://example-lakehouse-production/unity/tables/' || uuid_of('table', id) AS path,
-  id * scaled(1500) // scaled(25000) AS job
+  job_of(id) AS job
 FROM named ORDER BY id;
 
 -- 1,200 names; a table takes every seventh from some start, so none comes twice. Column 0 is the hub.
@@ -62,3 +46,8 @@ FROM placed ORDER BY id;
 
 CREATE VIEW named_column AS
 SELECT c.id, d.full_name AS dataset, c.name AS "column" FROM dataset_column c JOIN dataset d ON d.id = c.dataset;
+
+-- A table has a `current` definition, and a tenth had a `former` one before it.
+CREATE TABLE definition AS
+SELECT id AS dataset, 0 AS former FROM dataset WHERE layer > 0
+UNION ALL (SELECT id, 1 FROM dataset WHERE layer > 0 ORDER BY roll('replaced', id) LIMIT scaled(2500));

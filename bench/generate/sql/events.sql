@@ -30,3 +30,7 @@ SELECT e.id AS event, source, target FROM event e JOIN defined_edge USING (datas
 UNION ALL SELECT e.id, source, target FROM event e JOIN write_back USING (dataset) WHERE kind = 'write_back'
 UNION ALL FROM read_rows(false)
 ORDER BY ALL;
+
+-- What holds at the end, known from how it was made and not from replaying the events.
+CREATE VIEW holding AS
+SELECT source, target FROM defined_edge WHERE former = 0 UNION SELECT source, target FROM write_back;

@@ -48,6 +48,8 @@ CREATE MACRO table_lineage(first, last) AS TABLE
 WITH flows AS (
   SELECT DISTINCT event, source_dataset, target_dataset FROM column_pairs(first, last)
   UNION ALL SELECT id, NULL, dataset FROM event WHERE kind = 'load'
+  UNION ALL SELECT DISTINCT id, source, dataset FROM event JOIN table_only USING (dataset) JOIN parent USING (dataset, former)
+    WHERE kind = 'define'
 ), pairs AS (
   SELECT *, NULL AS source_column_name, NULL AS target_column_name, roll('flow', event, coalesce(source_dataset, -1)) AS record FROM flows
 )
