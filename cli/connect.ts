@@ -1,3 +1,4 @@
+import { AsyncLocalStorage } from 'node:async_hooks';
 import { existsSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { storeOwner } from '@/lib/access/viewer';
@@ -78,12 +79,17 @@ async function connect({ data, url }: StoreChoice, purpose: 'read' | 'write'): P
   }
 }
 
+/** A command that runs another, as `ask` does, lends it its store. */
+export const lent = new AsyncLocalStorage<Backend>();
+
 /** Runs `work` on the store that the options name: through its server if one holds it, or else in this process. */
-export async function withBackend(
+export async function withBackend<Result>(
   choice: StoreChoice,
   purpose: 'read' | 'write',
-  work: (backend: Backend) => Promise<void>,
-): Promise<void> {
+  work: (backend: Backend) => Promise<Result>,
+): Promise<Result> {
+  const borrowed = lent.getStore();
+  if (borrowed) return work(borrowed);
   const { backend, close } = await connect(choice, purpose);
-  await work(backend).finally(close);
+  return work(backend).finally(close);
 }

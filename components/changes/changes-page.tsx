@@ -26,12 +26,13 @@ const PAGE = 25;
 export function ChangesPage(): ReactNode {
   const view = useFeedView();
   const [filter] = useDebounce(view.filter.trim(), 150);
-  const { at, node, kind, days, page } = view;
+  const { at, node, kind, days, since, page } = view;
   const input = {
     at,
     node,
     kind: kind && [kind],
-    days: days || null,
+    since,
+    days: (since === null && days) || null,
     filter: filter || null,
     offset: (Math.max(1, page) - 1) * PAGE,
   };

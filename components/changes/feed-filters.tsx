@@ -30,14 +30,15 @@ export function FeedFilters({ view, feed }: { view: FeedView; feed: Feed | undef
       <Menu
         trigger={
           <button className="control">
-            <CalendarRange className="text-muted" /> {periodOf(view.days)}
+            <CalendarRange className="text-muted" />{' '}
+            {view.since === null ? periodOf(view.days) : `Since ${view.since.slice(0, 10)}`}
           </button>
         }
       >
         <MenuChoices
-          value={String(view.days)}
+          value={view.since === null ? String(view.days) : ''}
           choices={PERIODS}
-          onChange={(days) => view.change({ days: Number(days) })}
+          onChange={(days) => view.change({ days: Number(days), since: null })}
         />
       </Menu>
       <Menu

@@ -12,6 +12,8 @@ const PARAMETERS = {
   at: parseAsString,
   /** 0 is the whole record. */
   days: parseAsInteger.withDefault(30),
+  /** In place of `days`. */
+  since: parseAsString,
   kind: parseAsStringLiteral(CHANGE_KINDS),
   node: parseAsString,
   filter: parseAsString.withDefault('').withOptions({ history: 'replace' }),

@@ -1,6 +1,7 @@
 import type { VisibleLineage } from '@/lib/access/gate';
 import { dataset } from './dataset';
 import { DECLARED_ANSWERS } from './declared/answers';
+import { askInEnglish } from './english/ask-in-english';
 import { evidence } from './evidence';
 import { HEALTH_ANSWERS } from './health/answers';
 import { impact } from './impact/impact';
@@ -22,6 +23,7 @@ import { tree } from './tree';
 const ANSWERS: {
   [Name in QuestionName]: (lineage: VisibleLineage, input: InputOf<Name>) => Promise<OutputOf<Name>>;
 } = {
+  ask: (lineage, input) => askInEnglish(lineage, input, ask),
   trace,
   impact,
   search,

@@ -8,12 +8,20 @@ const ROWS_OF_A_PAGE = 1000;
 
 type Reading<Found> = { [Name in QuestionName]?: (answer: OutputOf<Name>, tagKeys: string[]) => Found };
 
-const PERSONAL_DATA: Reading<string | undefined> = {
+const PERSONAL_DATA: Reading<string | string[] | undefined> = {
+  ask: ({ reading, answer }, keys) =>
+    reading && answer
+      ? personalDataIn(reading.question as QuestionName, answer as OutputOf<QuestionName>, keys)
+      : undefined,
   'pii-violations': ({ policies }) => (policies.length > 0 ? 'violations' : undefined),
   dataset: ({ root, tags, columns }, keys) =>
     [...tags, ...columns.flatMap((column) => column.tags)].some((tag) => marksPersonalData(tag, keys))
       ? root.dataset
       : undefined,
+  search: ({ results }, keys) =>
+    results
+      .filter(({ match }) => match?.tag && marksPersonalData(match.tag, keys))
+      .map(({ kind, name, place }) => (kind === 'column' ? place : name)),
   'pii-record': ({ title }) => title,
   'pii-erasure': ({ title }) => title,
   'pii-readers': ({ title }) => title,
@@ -52,13 +60,13 @@ const ROWS: Reading<number> = {
   'pii-uses': ({ uses }) => uses.length,
 };
 
-/** The name of what an answer shows to hold personal data, if it does. */
+/** The names of what an answer shows to hold personal data. */
 export function personalDataIn<Name extends QuestionName>(
   name: Name,
   answer: OutputOf<Name>,
   tagKeys: string[],
-): string | undefined {
-  return PERSONAL_DATA[name]?.(answer, tagKeys);
+): string[] {
+  return [PERSONAL_DATA[name]?.(answer, tagKeys) ?? []].flat();
 }
 
 /** Whether all of an answer was asked for, or more of it was given than a page takes. */

@@ -1,19 +1,23 @@
 import { z } from 'zod';
-import { atInput, countInput, flagInput } from './common';
+import { atInput, countInput, flagInput, nameInput } from './common';
 import { searchResult } from './search';
 
 export const MAX_QUESTION_LENGTH = 500;
 
 export const askInput = z.object({
   q: z.string().trim().min(1).max(MAX_QUESTION_LENGTH).describe('A question in plain English'),
+  about: nameInput.optional().describe('The name that "it" and "this" mean'),
   at: atInput,
   limit: countInput
     .max(1000)
-    .default(20)
+    .default(100)
     .describe('List at most this many of each kind; the totals stay exact'),
   answer: flagInput.default(true).describe('false only reads the question'),
 });
 export type AskInput = z.infer<typeof askInput>;
+
+const PARTS = ['writers', 'readers', 'owner', 'columns', 'tags', 'reads', 'writes', 'runs', 'all'] as const;
+export type Part = (typeof PARTS)[number];
 
 /** What a question was taken to mean. */
 export const reading = z.object({
@@ -22,6 +26,8 @@ export const reading = z.object({
   /** The route that answers it, and its parameters. */
   question: z.string(),
   input: z.record(z.string(), z.union([z.string(), z.array(z.string())])),
+  /** Of a dataset's or a job's details: the part that was asked for. */
+  part: z.enum(PARTS).nullable(),
   /** The page that shows the answer. */
   link: z.string(),
 });

@@ -10,6 +10,7 @@ import {
 } from './details';
 import { DECLARED_QUESTIONS } from './declared';
 import { edge, edgesInput, openLineageInput } from './edges';
+import { ASK } from './english';
 import { HEALTH_QUESTIONS } from './health';
 import { impactInput, impactOutput } from './impact';
 import { overviewInput, overviewOutput } from './overview';
@@ -31,6 +32,7 @@ import { treeInput, treeOutput } from './tree';
 
 /** Every question, once. Routes, commands and the OpenAPI description are made from this. */
 export const QUESTIONS = {
+  ask: ASK,
   trace: {
     about: 'Everything upstream or downstream of a column or dataset',
     input: traceInput,
@@ -41,7 +43,11 @@ export const QUESTIONS = {
     input: impactInput,
     output: impactOutput,
   },
-  search: { about: 'Tables, columns, jobs and dashboards by name', input: searchInput, output: searchOutput },
+  search: {
+    about: 'Tables, columns, jobs and dashboards by name, tag, owner, comment or expression',
+    input: searchInput,
+    output: searchOutput,
+  },
   picture: {
     about: 'A trace folded into a bounded number of cards',
     input: pictureInput,

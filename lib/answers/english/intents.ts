@@ -1,0 +1,181 @@
+/** What a sentence asks for. The first rule that fits decides, so the more particular come first. */
+import type { Sentence } from './sentence';
+
+const THINGS = 'tables|columns|jobs|dashboards|models|metrics|table|column|job|dashboard|model|metric';
+const ACTORS = 'who|jobs|job';
+const PLANNED = 'drop|rename|retype|change|dropped|renamed|changed';
+const TROUBLE = 'wrong|symptom|broken|failing|fail|late|problem';
+const CLEAN = 'personal|untagged|residual|C';
+
+const FEEDS_IT = [
+  'flows [directly|to|in] X',
+  'X .. (takes|fed)',
+  'X .. (flows|filled|computed|written|reads) .. (from|on|with)',
+  'X .. filled .. (of|by)',
+  'from .. where .. X',
+  'where .. X from$',
+  'used [directly|in|by|on|of|to|fills|writes|computed|unknown] X',
+  '(fed|fills|filled) [directly] X',
+  `(${THINGS}) .. X .. of$`,
+  'X .. reads & !reads by',
+];
+const IT_FEEDS = [
+  `(flows|fed|filled|computed|written) [directly] (from|on|with) X`,
+  '(fed|filled) [directly] by X',
+  '(takes|used|reads) [directly|on|from|of|to] X',
+  'X .. (flows|used|fills)',
+  'flows X & where & !from & !to X',
+  'where .. X .. (holds|reads)',
+];
+
+/** These need something to be about. */
+const ABOUT = {
+  search: [
+    'named',
+    'find [tables|columns|dashboards|jobs|table|column|of|with] X & !(where|upstream|downstream|lineage|personal|unused|owner|takes|flows|reads|writes|used|fed|cause|wrong)',
+    'owner by X|(what|tables) X owner$ & !who',
+    '(tables|columns|what) tagged [with] X & !personal',
+    '(tables|table) [with|holds|column] X [column]$ & !(upstream|downstream)',
+    '^where X$',
+  ],
+  missing: [
+    'missing & (lineage|upstream|downstream)',
+    'not .. (lineage|upstream|downstream) & why',
+    'X .. not [column] lineage|not [column] lineage',
+    'lineage .. symptom & why',
+    'why .. X missing$',
+  ],
+  erasure: ['erase', 'personal & drop & (who|where|holds|what) & !breaks'],
+  record: ['record'],
+  unused: [`(unused|not .. (used|reads|takes)) & (in|of|from|on) X & !(takes|reads|used) (on|from|in) X`],
+  violations: ['policy & !(formula|quality|computed)'],
+  personalReaders: [`(${CLEAN}) & who & (reads|used|takes)`, `(${CLEAN}) & reads & !holds`],
+  impact: [
+    'breaks & !why & !(cause|broken)',
+    'droppable',
+    `happens & (if|when) & (${PLANNED}|fail|failing|late|broken|wrong|down|not|values)`,
+    `if & (${PLANNED}|fail|failing|late|down|values) & !(why|cause) & !if .. changed (upstream|in|on|to)`,
+    `(tell|fine|problem) & (drop|rename|retype|change) & !why & !X .. change$`,
+    'me [to|unknown] (drop|dropped|rename|renamed|retype|change) & !how me & !(why|cause|wrong)',
+    'X (dropped|renamed)$ & !what & !when & !why & !(wrong|cause)',
+  ],
+  cause: [
+    'cause',
+    `why & (${TROUBLE}|not|drop|dropped|change|changed|up|down|missing|warned)`,
+    '(wrong|broken) & !(upstream|changed)',
+    'X .. symptom & !(how|quality|computed|formula|changed)',
+    `problem & (what|unknown) & X & !quality & !upstream & with`,
+  ],
+  changes: [
+    'changed|change|dropped|renamed|retype',
+    `added (${THINGS}|upstream|downstream|lineage|in|to|on)|(${THINGS}) added`,
+    'what happens (to|in|upstream|downstream)',
+  ],
+  personal: [CLEAN, 'protected'],
+  failing: ['(failing|late|warned|broken) (in|of) X & !(why|quality)'],
+  quality: ['quality|fine|fresh|late|failing|fail|warned|problem|broken|wrong'],
+  derivation: [
+    'formula',
+    'computed & !computed (from|on|with) X',
+    'how .. (filled|fills|written|fed|takes) & !X .. takes on',
+    'how me X|how X$',
+  ],
+  provenance: [
+    'provenance',
+    'run & (writes|written|fills|filled|upstream|flows|fed)',
+    'when .. (written|filled)',
+  ],
+  runs: ['run'],
+  owner: ['owner'],
+  writers: [
+    `(${ACTORS}) .. (writes|fills|filled|written) [to|in|of] X`,
+    'writes [to|in|of] X',
+    `X .. (written|filled) .. by & (${ACTORS})`,
+    'X .. written',
+    '(jobs|job) .. flows [to] X',
+    'X writes$ & !what',
+  ],
+  writes: [`X .. writes`, 'written by X'],
+  readers: [
+    `(${ACTORS}) .. (reads|takes|used) [from|of|to] X & !takes on`,
+    '^[what] reads [from|of] X',
+    'X .. reads by',
+    'X reads$ & !what',
+    'X unused',
+  ],
+  both: ['upstream & downstream & (and|or) & !(upstream|downstream) (tables|columns)'],
+  up: [
+    'upstream',
+    'lineage .. up|up .. lineage',
+    ...FEEDS_IT.map((pattern) => `${pattern} & !downstream & !to where`),
+  ],
+  down: ['downstream', 'lineage .. down|down .. lineage', ...IT_FEEDS],
+  lineage: ['lineage'],
+  tags: ['tags|tagged'],
+  columns: ['columns|schema|type|metrics', 'X .. column'],
+  meaning: ['meaning'],
+  details: ['describe', 'what X holds', 'where X holds'],
+  identity: ['^what [in] X$ & !(stop|unknown)'],
+};
+
+/** These are of the whole lakehouse, or of a part of it. */
+const OVERALL = {
+  record: ['record'],
+  violations: ['policy'],
+  personalReaders: ABOUT.personalReaders,
+  personal: [CLEAN],
+  unused: [
+    'unused|droppable',
+    'not .. (used|reads|takes)',
+    `(${THINGS}|what) .. me .. drop`,
+    `(${THINGS}) .. (breaks|fine) to drop`,
+  ],
+  coverage: ['coverage', '(missing|not) [column] lineage', 'lineage missing'],
+  freshness: ['fresh & !(tables|jobs|dashboards|not)', 'lineage & (late|written|when)'],
+  changes: ['changed|change|dropped|renamed|retype', `added & (${THINGS})`],
+  failing: [
+    'failing|fail|late|warned|broken|problem',
+    'quality',
+    'not fresh',
+    '^[what] wrong$',
+    '^[what] breaks$',
+  ],
+};
+
+export type Intent = keyof typeof ABOUT | keyof typeof OVERALL;
+
+function first<Name extends Intent>(rules: Record<Name, string[]>, sentence: Sentence): Name | undefined {
+  return (Object.keys(rules) as Name[]).find((name) => sentence.says(...rules[name]));
+}
+
+export const intentAbout = (sentence: Sentence): Intent | undefined => first(ABOUT, sentence);
+export const intentOverall = (sentence: Sentence): Intent | undefined => first(OVERALL, sentence);
+
+/** Why it is nothing for Ask, whatever it names. */
+export function refusalOf(sentence: Sentence): string | undefined {
+  const orders = 'act|drop|rename|retype|rerun|run|erase|fills|writes|change';
+  const isHypothetical = sentence.says(
+    'breaks|happens|if|tell|what|where|who|why|when|changed|X stop [unknown] fine',
+  );
+  const isOrder = sentence.says(
+    `^(${orders}) [table|column|job|dashboard|unknown|from] (X|unknown|C|personal|me|owner|tags|formula|unused)`,
+    '^tags X .. (personal|unknown|C)',
+    `^how (me|to) (${orders}) & !erase & !fills`,
+  );
+  if (isOrder && !isHypothetical && !sentence.says('^(erase|writes|run|change) (of|to|in)'))
+    return 'Ask answers questions, and changes nothing.';
+  if (
+    sentence.says(
+      'beyond & !(wrong|cause|breaks|erase|record|personal) & !why .. (symptom|drop|dropped|missing|not)',
+    )
+  )
+    return 'Headwater knows how data flows, but not its values, size, cost or speed, or who may read it.';
+  if (
+    sentence.says(
+      'but',
+      'not [directly] (takes|flows|fed) .. X & !(why|if|breaks)',
+      'not (upstream|downstream) of X & !why',
+    )
+  )
+    return 'Ask cannot leave things out of an answer. Ask for all of it, and filter the list.';
+}

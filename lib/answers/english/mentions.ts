@@ -1,0 +1,120 @@
+/** The runs of a question's words that name something, each with all that it could mean. */
+import type { Asking } from '@/lib/answers/asking';
+import { locate } from '@/lib/answers/locate';
+import type { Place } from '@/lib/graph/reach';
+import { Problem } from '@/lib/model/errors';
+import { groupBy } from '@/lib/model/multimap';
+import { isKindWord, matchesIn, type Match } from './matches';
+import { COST, type Range } from './ranges';
+import { meaningAt, type Word } from './words';
+
+/**
+ * How sure it is that words are meant as a name.
+ * - `firm`: spelt as a name, or with its kind or table.
+ * - `plain`: one word that Ask has no other use for.
+ * - `doubtful`: several English words, as in "the owner of accounts" where that has a column `owner`.
+ * - `faint`: one English word, as in "what feeds users".
+ */
+type Strength = 'firm' | 'plain' | 'doubtful' | 'faint';
+
+export interface Mention extends Range {
+  strength: Strength;
+  /** Empty for an unknown name. */
+  places: Place[];
+}
+
+export const overlaps = (a: Range, b: Range): boolean => a.from < b.to && b.from < a.to;
+
+function strengthOf(words: Word[], { from, to, own }: Match): Strength {
+  const spoken = words.slice(own.from, own.to);
+  if (spoken.every(({ isEnglish }) => isEnglish)) return to - from > 1 ? 'doubtful' : 'faint';
+  return to - from > 1 || spoken[0].isName ? 'firm' : 'plain';
+}
+
+/** Whether it holds each dotted name whole: `crm.orders` does not mean `sales.orders`. */
+function cutsNoName(words: Word[], { from, to }: Range): boolean {
+  const isInside = (index: number): boolean =>
+    words[index]?.isName && words[index].start === words[index - 1]?.start;
+  return !isInside(from) && !isInside(to);
+}
+
+/** The best matches of each run of words; the longest first. */
+function mentionsOf(words: Word[], matches: Match[]): Mention[] {
+  const runs = groupBy(
+    matches.filter((match) => cutsNoName(words, match)),
+    (match) => `${match.from} ${match.to}`,
+  );
+  return [...runs.values()]
+    .map((all): Mention => {
+      const cost = all.reduce((least, match) => Math.min(least, match.cost), Infinity);
+      const best = all.filter((match) => match.cost === cost);
+      const places = new Map(best.map(({ node, column }) => [`${node} ${column}`, { node, column }]));
+      const [{ from, to }] = best;
+      return { from, to, cost, strength: strengthOf(words, best[0]), places: [...places.values()] };
+    })
+    .sort((a, b) => b.to - b.from - (a.to - a.from) || a.cost - b.cost || a.from - b.from);
+}
+
+/** Names in full, which mean what they mean in every other question, whatever else resembles them. */
+async function fullNames({ lineage }: Asking, text: string, words: Word[]): Promise<Mention[]> {
+  const found: Mention[] = [];
+  for (const parts of groupBy(words, ({ start }) => start).values()) {
+    if (parts.length < 3 || !parts[0].isName) continue;
+    const name = text.slice(parts[0].start, parts[0].end).replace(/^["“'‘](.*)["”'’]$/s, '$1');
+    const place = await locate(lineage, name).catch((error: unknown) => {
+      if (!(error instanceof Problem)) throw error;
+    });
+    if (!place) continue;
+    const from = words.indexOf(parts[0]);
+    const to = from + parts.length + Number(isKindWord(meaningAt(words, from + parts.length)));
+    found.push({ from, to, cost: 0, strength: 'firm', places: [{ node: place.node, column: place.column }] });
+  }
+  return found;
+}
+
+export interface Mentions {
+  /** They may overlap. */
+  all: Mention[];
+  /** The words that may be typos of a name. */
+  doubted: Set<Word>;
+}
+
+export async function mentionsIn(question: Asking, text: string, words: Word[]): Promise<Mentions> {
+  const unexplained = (mentions: Mention[]): Word[] =>
+    words.filter(
+      (word, index) =>
+        !word.isEnglish &&
+        (word.isName || word.english === word.key ? meaningAt(words, index) === undefined : true) &&
+        !mentions.some(
+          ({ from, to, cost, strength }) =>
+            from <= index && index < to && (strength === 'firm' || cost < COST.part),
+        ),
+    );
+  const full = await fullNames(question, text, words);
+  const withFull = (matches: Match[]): Mention[] =>
+    [
+      ...full,
+      ...mentionsOf(words, matches).filter((mention) => !full.some((name) => holds(name, mention))),
+    ].sort((a, b) => b.to - b.from - (a.to - a.from));
+  const exact = withFull(await matchesIn(question, words, new Set()));
+  const doubted = new Set(unexplained(exact));
+  if (doubted.size === 0) return { all: exact, doubted };
+  // A word that is a typo of English as well as of a name is taken for English, unless more speaks for the name.
+  const all = withFull(await matchesIn(question, words, doubted)).map((mention): Mention =>
+    mention.strength === 'plain' && mention.cost >= COST.slip && meaningAt(words, mention.from) !== undefined
+      ? { ...mention, strength: 'faint' }
+      : mention,
+  );
+  return { all, doubted };
+}
+
+function holds(outer: Range, inner: Range): boolean {
+  return outer.from <= inner.from && inner.to <= outer.to;
+}
+
+/** As many as do not overlap, taken in the order given, and then put in the order of the question. */
+export function apart(mentions: Mention[]): Mention[] {
+  const kept: Mention[] = [];
+  for (const mention of mentions) if (!kept.some((other) => overlaps(mention, other))) kept.push(mention);
+  return kept.sort((a, b) => a.from - b.from);
+}

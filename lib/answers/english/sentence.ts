@@ -1,0 +1,72 @@
+/** A question as the rules see it: meanings, with a letter in the place of each name. */
+import type { Range } from './ranges';
+import type { Meaning } from './vocabulary';
+import { phraseAt, type Word } from './words';
+
+/** `X` is what the question is about, `C` a class of personal data, `N` a number and `unknown` any other word. */
+export type Sign = Meaning | 'X' | 'C' | 'N' | 'unknown' | 'stop';
+
+export interface Term extends Range {
+  sign: Sign;
+}
+
+const NUMBERS = 'one two three four five six seven eight nine ten'.split(' ');
+
+export function numberOf({ key, isName }: Word): number | undefined {
+  if (isName) return undefined;
+  return /^\d{1,3}$/.test(key) ? Number(key) : NUMBERS.indexOf(key) + 1 || undefined;
+}
+
+/** Fillers are left out. */
+export function termsOf(words: Word[], given: Term[]): Term[] {
+  const terms: Term[] = [];
+  for (let from = 0; from < words.length;) {
+    if (terms.length > 0 && words[from].clause !== words[from - 1].clause)
+      terms.push({ sign: 'stop', from, to: from, cost: 0 });
+    const end = Math.min(words.length, ...given.filter((term) => term.from > from).map((term) => term.from));
+    const phrase = phraseAt(words.slice(from, end));
+    const named = given.find((term) => term.from === from);
+    const meaning = phrase ? phrase.meaning : 'unknown';
+    const sign = named?.sign ?? (numberOf(words[from]) !== undefined && !phrase?.meaning ? 'N' : meaning);
+    const to = named?.to ?? from + (phrase?.length ?? 1);
+    const last = terms.at(-1);
+    if (sign === 'unknown' && last?.sign === sign && last.to === from) last.to = to;
+    else if (sign) terms.push({ sign, from, to, cost: 0 });
+    from = to;
+  }
+  return terms;
+}
+
+const compiled = new Map<string, RegExp>();
+
+function regExpOf(pattern: string): RegExp {
+  const source = pattern
+    .replace(/ \.\./g, '(?: (?!stop )\\w+)*')
+    .replace(/ \[(.+?)\]/g, '(?: (?:$1))*')
+    .replace(/\[(.+?)\] /, '(?:(?:$1) )*')
+    .replace(/^\^/, '(?:^|stop )')
+    .replace(/\$/g, '(?= stop|$$)');
+  const regExp = compiled.get(pattern) ?? new RegExp(`\\b(?:${source})\\b`);
+  compiled.set(pattern, regExp);
+  return regExp;
+}
+
+export class Sentence {
+  private readonly text: string;
+
+  constructor(readonly terms: Term[]) {
+    this.text = terms.map(({ sign }) => sign).join(' ');
+  }
+
+  /**
+   * Whether any of the patterns fits. In one, a space joins neighbours, `..` skips within a clause, `[a|b]` skips
+   * any number of those, and `^` and `$` are a clause's ends. All parts between `&` must fit, but none after `!`.
+   */
+  says(...patterns: string[]): boolean {
+    return patterns.some((pattern) =>
+      pattern
+        .split(' & ')
+        .every((part) => regExpOf(part.replace(/^!/, '')).test(this.text) !== part.startsWith('!')),
+    );
+  }
+}

@@ -1,0 +1,99 @@
+/** The times in a question, such as "since Tuesday". Days are UTC, as everywhere else. */
+import type { ParsedComponents, ParsedResult } from 'chrono-node';
+import { DAY, type Instant } from '@/lib/model/time';
+import { Declined } from './declined';
+
+export interface Times {
+  /** The start of a period that was named. */
+  since?: Instant;
+  /** Its end, or the one time that was named. Undefined is now. */
+  at?: Instant;
+  /** The question needs a period, not only a time. */
+  isPeriod: boolean;
+  isFuture: boolean;
+}
+
+/** Names, in which a date is no time: `sales_2026`, or anything in quotes. A time in ISO form is none. */
+const NAME = /`[^`]*`|"[^"]*"|(?<!\S)(?!\d{4}-\d\d-\d\d)\S*[\p{L}\p{N}][_./]+[\p{L}\p{N}]*\p{L}\S*|\S*_\S*/gu;
+const LEAD =
+  /\b(since|after|from|between|as of|as at|back on|back in|before|until|on|at|in|for|over|during|within)\s+(?:the\s+)?$/i;
+const UP_TO_NOW =
+  /^(?:(?:in|for|over|during|within) )?(?:the )?(?:last|past|this|previous)\b(?! night| \w+day)/i;
+/** Words that the parser takes for times, and that are more often something else. */
+const NO_TIME =
+  /^(?:now|may|sat|sun|mon|wed|mar|second|a second|(?:at )?\d+|(?:the |an? |for an? )?(?:day|week|month|year|night|morning|evening|afternoon))$/i;
+
+const startOfDay = (time: Instant): Instant => time - (time % DAY);
+
+/** Where a period of the calendar that holds `now` starts. Weeks start on Monday. */
+function startOfThis(unit: string, now: Instant): Instant {
+  const date = new Date(now);
+  if (unit === 'week') return startOfDay(now) - ((date.getUTCDay() + 6) % 7) * DAY;
+  const month = date.getUTCMonth();
+  return Date.UTC(date.getUTCFullYear(), { month, quarter: month - (month % 3) }[unit] ?? 0);
+}
+
+/** The first and last instant of what was named. A weekday or a date without a year is the latest that has been. */
+function extentOf(named: ParsedComponents, now: Instant, mayBeFuture: boolean): [Instant, Instant] {
+  const date = named.date();
+  const isMonth = named.isCertain('month') && !named.isCertain('day') && !named.isCertain('weekday');
+  if (!mayBeFuture && startOfDay(date.getTime()) > now) {
+    if (named.isCertain('weekday') && !named.isCertain('day')) date.setUTCDate(date.getUTCDate() - 7);
+    else if (!named.isCertain('year')) date.setUTCFullYear(date.getUTCFullYear() - 1);
+  }
+  if (named.isCertain('hour')) return [date.getTime(), date.getTime()];
+  const [year, month, day] = [date.getUTCFullYear(), date.getUTCMonth(), startOfDay(date.getTime())];
+  return isMonth ? [Date.UTC(year, month), Date.UTC(year, month + 1) - 1] : [day, day + DAY - 1];
+}
+
+function timesOf({ text, start, end }: ParsedResult, lead: string, now: Instant): Times {
+  const period = { isPeriod: true, isFuture: false };
+  const unit = /\bthis (week|month|quarter|year)$/i.exec(text)?.[1].toLowerCase();
+  if (unit) return { ...period, since: startOfThis(unit, now) };
+  if (/^last night$/i.test(text)) return { isPeriod: false, isFuture: false, since: startOfDay(now) - DAY };
+  const named = start.date().getTime();
+  const isLength = /^(?:in|for|within) /i.test(text) && named > now;
+  if (isLength) return { ...period, since: 2 * now - named };
+  if (UP_TO_NOW.test(text) && !lead.startsWith('as ') && !/morning|afternoon|evening/i.test(text))
+    return { ...period, since: named, isPeriod: lead !== '' || /\d/.test(text) };
+  const mayBeFuture = /\bnext\b/i.test(text);
+  const [first, last] = extentOf(start, now, mayBeFuture);
+  const upTo = (time: Instant): Instant | undefined => (time < now ? time : undefined);
+  if (first > now) return { isPeriod: false, isFuture: true };
+  if (end) return { ...period, since: first, at: upTo(extentOf(end, now, mayBeFuture)[1]) };
+  if (/^(?:since|after|from|between)$/.test(lead)) return { ...period, since: first };
+  if (lead === 'before') return { isPeriod: false, isFuture: false, at: first };
+  const isInstant = first === last || /^as |^until$/.test(lead);
+  return { isPeriod: false, isFuture: false, since: isInstant ? undefined : first, at: upTo(last) };
+}
+
+/** The times of a question, and its text with blanks in their place. */
+export async function readTimes(question: string, now: Instant): Promise<{ times: Times; rest: string }> {
+  const unclear = /(?<!\S)\d{1,2}[./]\d{1,2}[./]\d{2,4}\b/.exec(question);
+  if (unclear)
+    throw new Declined(`${unclear[0]} may be day first or month first. Write it as 2026-03-05 or 5 March.`);
+  // Loaded here, so that other commands start without it.
+  const { casual } = await import('chrono-node/en');
+  const plain = question.replace(NAME, (name) => '#'.repeat(name.length));
+  const found = casual
+    .parse(plain, { instant: new Date(now), timezone: 0 })
+    .filter(({ text }) => !NO_TIME.test(text));
+  let rest = question;
+  const every = found.map((result) => {
+    const lead = LEAD.exec(plain.slice(0, result.index));
+    const [from, to] = [lead?.index ?? result.index, result.index + result.text.length];
+    rest = rest.slice(0, from) + ' '.repeat(to - from) + rest.slice(to);
+    return { lead: lead?.[1].toLowerCase(), ...timesOf(result, lead?.[1].toLowerCase() ?? '', now) };
+  });
+  const sinces = every.filter(({ lead }) => /^(?:since|in|over)$/.test(lead ?? ''));
+  // In "I was away last week: what changed since Monday?", the first is only an aside.
+  const all =
+    sinces.length === 1 && !every.some(({ lead }) => /^(?:as|until|between)/.test(lead ?? ''))
+      ? sinces
+      : every;
+  const [first = { isPeriod: false, isFuture: false }, second] = all;
+  if (all.length === 2 && all[0].lead === 'between') return { times: { ...first, at: second.at }, rest };
+  if (all.length > 1 && !all.every(({ isFuture }) => isFuture))
+    throw new Declined('That names several times. Give one, or a period such as "between 1 and 5 March".');
+  return { times: first, rest };
+}

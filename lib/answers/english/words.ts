@@ -1,0 +1,68 @@
+/** Cuts a question into words. A dotted name is a word for each of its parts. */
+import { foldCase } from '@/lib/model/names';
+import { squash, wordsOf } from './spelling';
+import { LONGEST_PHRASE, meaningOf, respelt, type Meaning } from './vocabulary';
+
+export interface Word {
+  /** Where it is in the question; for a part of a dotted name, where all of that is. */
+  start: number;
+  end: number;
+  /** Case-folded, and without what joins its own words. */
+  key: string;
+  pieces: string[];
+  /** It is quoted, or spelt as only a name is. */
+  isName: boolean;
+  /** Ask knows it, as it was typed. */
+  isEnglish: boolean;
+  /** The known word that it is, or that it is a typo of. */
+  english: string;
+  /** Counts the commas and full stops before it. */
+  clause: number;
+}
+
+const TOKEN =
+  /(?<stop>[,;:?!.()—–]|\s-+\s)|["“](?<double>[^"”]+)["”]|(?<![\p{L}\p{N}])['‘](?<single>[^'’]+)['’](?!\p{L})|(?<bare>(?:`[^`]+`|[\p{L}\p{N}_/$#]|[.:@=*+-]+(?=[\p{L}\p{N}_/`])|['’](?=(?:t|ve|ll|re|m|d)\b))+)/giu;
+
+export function wordsIn(question: string): Word[] {
+  const words: Word[] = [];
+  let clause = 0;
+  // "What's" is a word, while in "orders's" the name must stand alone.
+  const text = question.replace(/\b(what|who|where|how|why|that|there|it|let)['’]s\b/gi, '$1s ');
+  for (const { 0: whole, index: start, groups = {} } of text.matchAll(TOKEN)) {
+    if (groups.stop) {
+      clause++;
+      continue;
+    }
+    const place = { start, end: start + whole.length, clause };
+    const token = groups.bare?.replace(/['’]/g, '') ?? groups.double ?? groups.single;
+    const isName = !groups.bare || /[_./:`=@]/.test(token) || /\p{L}\d|\d\p{L}/u.test(token);
+    for (const part of token.split(isName ? /[./:]+/ : '-')) {
+      const key = squash(foldCase(part));
+      if (key === '') continue;
+      const english = isName ? key : respelt(key);
+      const isEnglish = !isName && meaningOf([key]) !== undefined;
+      words.push({ ...place, key, pieces: wordsOf(part), isName, isEnglish, english });
+    }
+  }
+  words.forEach((_, index) => {
+    const { length = 0 } = phraseAt(words.slice(index)) ?? {};
+    if (length < 2) return;
+    for (const word of words.slice(index, index + length)) word.isEnglish ||= word.english === word.key;
+  });
+  return words;
+}
+
+/** The meaning of the longest known phrase that the words start with; undefined where there is none. */
+export function phraseAt(words: Word[]): { meaning: Meaning | null; length: number } | undefined {
+  for (let length = Math.min(LONGEST_PHRASE, words.length); length > 0; length--) {
+    const phrase = words.slice(0, length);
+    const meaning = phrase.some(({ isName, clause }) => isName || clause !== words[0].clause)
+      ? undefined
+      : meaningOf(phrase.map(({ english }) => english));
+    if (meaning !== undefined) return { meaning, length };
+  }
+}
+
+export function meaningAt(words: Word[], index: number): Meaning | null | undefined {
+  return phraseAt(index < 0 ? [] : words.slice(index, index + 1))?.meaning;
+}
