@@ -53,8 +53,9 @@ export function addQuestionCommands(program: Command): void {
       return withBackend(common(), 'read', async (backend) => {
         const answer = await backend.ask('search', input);
         await print(common().format, tableOf('search', answer), answer);
+        if (answer.corrected) tell(`Nothing holds those words, so these are for "${answer.corrected}".`);
         if (answer.more) tell('There are more: add a word, or raise --limit.');
-        if (answer.results.length === 0) tell('No name holds all of those words.');
+        if (answer.results.length === 0) tell('Nothing holds all of those words.');
       });
     });
 }

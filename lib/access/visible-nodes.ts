@@ -117,9 +117,11 @@ export class VisibleNodes {
 
   /** Its label, and its name with those of its aliases, case-folded. */
   searchText(id: number): { names: string; label: string } {
-    const own = this.isShown(id) ? [id, ...this.aliases(id)] : [];
-    const texts = own.map((member) => this.nodes.folded(member, this.past?.at));
-    return { names: texts.map(({ key }) => key).join(' '), label: texts[0]?.label ?? '' };
+    if (!this.isShown(id)) return { names: '', label: '' };
+    const { key, label } = this.nodes.folded(id, this.past?.at);
+    let names = key;
+    for (const alias of this.aliases(id)) names += ` ${this.nodes.folded(alias).key}`;
+    return { names, label };
   }
 
   /** What is known of the workspace that a process runs in. */

@@ -66,13 +66,17 @@ export function datasetsIn({ reads, uses, columns, steps }: Derivation): string[
 }
 
 /** Text is for those who see every dataset that it refers to, under the name that it uses. */
-export function seesAllIn(lineage: VisibleLineage, { link_id, derivation }: StatedDerivation): boolean {
+export function seesAllOf(lineage: VisibleLineage, link: number, datasets: string[]): boolean {
   const { nodes, viewer, timeline } = lineage;
   if (viewer.sight.isWhole) return true;
   return (
-    nodes.showsColumnsOf(timeline.links.target[link_id]) &&
-    datasetsIn(derivation).every((name) => datasetNamed(lineage, name) !== undefined)
+    nodes.showsColumnsOf(timeline.links.target[link]) &&
+    datasets.every((name) => datasetNamed(lineage, name) !== undefined)
   );
+}
+
+export function seesAllIn(lineage: VisibleLineage, { link_id, derivation }: StatedDerivation): boolean {
+  return lineage.viewer.sight.isWhole || seesAllOf(lineage, link_id, datasetsIn(derivation));
 }
 
 /** Text with a gap may refer to anything. */

@@ -17,6 +17,7 @@ import { EDGES, parseInput, type OutputOf, type QuestionName } from '@/lib/answe
 import { Problem } from '@/lib/model/errors';
 import { may, type AuditAction, type Permission } from '@/lib/model/rights';
 import { formatTime } from '@/lib/model/time';
+import { counted } from '@/lib/model/wording';
 import type { LineageEvent } from '@/lib/sources/openlineage/event';
 import { outside } from '@/lib/sources/files/walk';
 import type { ImportOptions } from '@/lib/sync/import';
@@ -172,7 +173,7 @@ export class Desk implements Backend {
 
   async receive(events: LineageEvent[]): Promise<void> {
     await this.require('push', 'lineage');
-    const subject = `${events.length} OpenLineage ${events.length === 1 ? 'event' : 'events'}`;
+    const subject = counted(events.length, 'OpenLineage event');
     return this.change('push', subject, () => this.service.receive(events));
   }
 }

@@ -38,7 +38,16 @@ export const TABLES: Tables = {
   ...HEALTH_TABLES,
   ...DECLARED_TABLES,
   ...STITCHING_TABLES,
-  search: ({ results }) => ({ columns: ['name', 'kind', 'label', 'gone'], pages: paged(results) }),
+  search: ({ results }) => ({
+    columns: ['name', 'kind', 'label', 'gone', 'matched', 'excerpt'],
+    pages: paged(
+      results.map(({ match, ...result }) => ({
+        ...result,
+        matched: match?.in ?? 'name',
+        excerpt: match?.excerpt ?? null,
+      })),
+    ),
+  }),
 };
 
 export function tableOf<Name extends QuestionName>(name: Name, answer: OutputOf<Name>): Table {

@@ -104,18 +104,23 @@ const VALUES: Record<string, unknown[]> = {
   node: NODES,
   source: [SOURCE, TABLES[1]],
   target: [TABLES[0]],
-  q: ['farm', 'farm x', 'farm after'],
+  q: ['farm', 'farm x', 'farm after', 'farm era', 'farm team', 'farm abs', 'farm before', 'farm aftre'],
   since: [formatTime(march(3))],
   direction: ['up', 'down'],
   system: ['farm'],
   schema: ['ops'],
 };
+const ASKED = ['farm.ops.source', 'farm.ops.source.x', 'farm.ops.after', 'farm.ops.aftre'].map(
+  (name) => `what feeds ${name}`,
+);
 const TIMED = (Object.keys(QUESTIONS) as QuestionName[]).filter(
   (name) => name !== 'late' && 'at' in QUESTIONS[name].input.shape,
 );
 
 /** Each combination of the values above that a question takes, and none of them where it needs none. */
 function inputsOf(name: QuestionName): object[] {
+  // Its answers are the others', so only the reading is asked for.
+  if (name === 'ask') return ASKED.map((q) => ({ q, at, answer: false }));
   const { input } = QUESTIONS[name];
   const filled = Object.keys(input.shape)
     .filter((key) => key in VALUES)

@@ -34,13 +34,27 @@ const filters = ['t', 'hidden', ...hiddenWords, ...DISGUISES.map(({ word }) => w
 
 /** The test fails for a new question until it is here. */
 const INPUTS: Record<QuestionName, object[]> = {
+  ask: [
+    ...['t2', 't2.x', 'x', ...hiddenWords].flatMap((name) =>
+      [`what feeds ${name}`, `what feeds ${name}s`, `who writes to ${name}`].map((q) => ({ q })),
+    ),
+    ...DISGUISES.flatMap(({ word }) => [`what changed in ${word}`, `what feeds ${word}`].map((q) => ({ q }))),
+    { q: 'what breaks if job://farm/5 fails' },
+    { q: 'which tables hold kind0' },
+    ...roots.map((about) => ({ q: 'what depends on it', about })),
+  ],
   trace: [
     ...walks,
     ...walks.map((walk) => ({ ...walk, sort: 'name', depth: 2, at: atText(march(3)) })),
     ...hiddenWords.flatMap((word) => [{ node: word }, { node: roots[0], filter: word }]),
   ],
   picture: roots.flatMap((node) => [{ node }, { node, uses: true, open: ['1:hidden', '-1:hidden'] }]),
-  search: ['t', 'a', 'x', 'z', ...hiddenWords].flatMap((q) => [{ q }, { q, limit: 3 }]),
+  search: [
+    ...['t', 'a', 'x', 'z', ...hiddenWords],
+    // In expressions, tags, owners and comments, and with a typo.
+    ...['abs', 'sqrt s', 'open_step', 'class', 'kind0'],
+    ...DISGUISES.flatMap(({ word }) => [word, `t1 ${word}`, `${word}_step`, `${word.slice(0, -1)}e`]),
+  ].flatMap((q) => [{ q }, { q, limit: 3 }, { q, at: atText(march(3)) }]),
   tree: [{}, { system: 'farm' }, { system: 'farm', schema: 'ops' }, { schema: 'ops' }],
   dataset: OPEN_TABLES.map((node) => ({ node })),
   process: OPEN_PROCESSES.map((node) => ({ node })),
@@ -222,6 +236,8 @@ test(
           expect(changes.map(({ expression }) => expression?.withheld)).toEqual(
             expect.arrayContaining([null, 'hidden']),
           );
+          const { results } = await stores[0].ask('search', { q: 'abs', at: atText(march(7)) }, viewer);
+          expect(results.map(({ match }) => match?.in)).toContain('expression');
           expect(await expectOwnersShape(stores[0])).toBeGreaterThan(0);
         }),
       ),

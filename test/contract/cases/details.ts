@@ -34,7 +34,10 @@ export const details: Case[] = [
       tag('clean.keepers#email', 'pii', 'email'),
       write(march(1), 'raw.forms#fax -> clean.keepers#fax'),
     ],
-    async check({ dataset }) {
+    async check({ ask, dataset }) {
+      expect((await ask('search', { q: 'farm keepers silv' })).results).toMatchObject([
+        { name: 'farm.clean.keepers', match: { in: 'tag', excerpt: 'tier=silver' } },
+      ]);
       expect(await dataset('clean.keepers')).toMatchObject({
         root: { kind: 'table', gone: false },
         owner: 'data-platform',
