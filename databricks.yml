@@ -2,7 +2,7 @@
 bundle:
   name: headwater
 
-# `headwater bundle` writes a job that syncs and an alert on its heartbeat here; see docs/native.md.
+# `headwater bundle` writes a job that syncs and an alert on its heartbeat here; see docs/sync.md.
 include: [workflows/*.yml]
 
 variables:
@@ -26,6 +26,9 @@ variables:
   sync_by:
     description: Who polls the system tables, `app` or `job`. The job's own file makes it `job`.
     default: app
+  mcp:
+    description: Whether agents may ask by MCP, `on` or `off`. An agent may be outside the account.
+    default: 'off'
 
 resources:
   apps:
@@ -50,6 +53,7 @@ resources:
           - { name: HEADWATER_SOURCE_CATALOGS, value: '${var.source_catalogs}' }
           - { name: HEADWATER_SYNC_MINUTES, value: '${var.sync_minutes}' }
           - { name: HEADWATER_SYNC_BY, value: '${var.sync_by}' }
+          - { name: HEADWATER_MCP, value: '${var.mcp}' }
 
 targets:
   prod:

@@ -112,7 +112,7 @@ const recreatedAround = (at: number): Happening[] => [
   run(at + HOUR, 'farm.ops.t3'),
 ];
 
-/** What was seen through a view comes back as a plain edge, which no view hides later. docs/export.md says so. */
+/** What was seen through a view comes back as a plain edge, which no view hides later. docs/openlineage.md says so. */
 const seenPlainly = (each: Happening[]): Happening[] =>
   JSON.parse(JSON.stringify(each, (key, value) => (key === 'throughView' ? false : value)));
 const VIEWED = 4;

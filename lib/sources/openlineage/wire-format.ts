@@ -73,7 +73,7 @@ const processName = z
   .max(MAX_NAME_LENGTH)
   .refine((name) => !isDatasetName(name) && !isContainer(name), 'not a process or consumer');
 
-/** What the standard cannot say of an exported event. docs/export.md describes it. */
+/** What the standard cannot say of an exported event. docs/openlineage.md describes it. */
 const restatement = z.object({
   process: processName,
   label: z.string().max(MAX_NAME_LENGTH).optional(),
