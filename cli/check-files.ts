@@ -8,6 +8,7 @@ import {
   type CheckInput,
 } from '@/lib/answers/shapes/check';
 import { Problem } from '@/lib/model/errors';
+import { formatCount } from '@/lib/model/wording';
 import { artifactIn } from '@/lib/sources/dbt/artifacts';
 import { readBundles } from '@/lib/sources/dbt/bundles';
 import { isSql, sqlTextOf } from '@/lib/sources/files/sql';
@@ -23,7 +24,7 @@ const MAX_ACKNOWLEDGED_CHARACTERS = 2_000_000;
 function tooMuch(most: number, what: string): Problem {
   return new Problem(
     'too_large',
-    `One check takes ${most.toLocaleString('en-US')} ${what} at most. Name only the changed files.`,
+    `One check takes ${formatCount(most)} ${what} at most. Name only the changed files.`,
   );
 }
 

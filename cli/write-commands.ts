@@ -4,6 +4,7 @@ import { formatName } from '@/lib/model/names';
 import { formatTime, parseTime, type Instant } from '@/lib/model/time';
 import type { BatchReport } from '@/lib/sync/batch';
 import { placeOf, type ImportReport } from '@/lib/model/import-report';
+import { formatCount } from '@/lib/model/wording';
 import { removeScratchFolders } from '@/lib/store/scratch-folder';
 import { withBackend } from './connect';
 import type { CommonOptions } from './options';
@@ -15,9 +16,7 @@ const TOLD_GAPS = 100;
 const TOLD_OF_PREVIEW = 10;
 
 function inWords({ rows, newWrites, newColumns, newEdges }: BatchReport): string {
-  const [read, writes, columns, edges] = [rows, newWrites, newColumns, newEdges].map((n) =>
-    n.toLocaleString('en-US'),
-  );
+  const [read, writes, columns, edges] = [rows, newWrites, newColumns, newEdges].map(formatCount);
   return `Lineage rows read: ${read}. New: writes ${writes}, columns ${columns}, column edges ${edges}.`;
 }
 

@@ -44,7 +44,7 @@ function Pager({ count, next }: { count: number; next: string | null }): ReactNo
   return (
     <div className="flex items-center gap-2">
       <p role="status" className="grow text-xs text-muted">
-        {counted(count, 'entry', 'entries')}
+        {counted(count, 'entry')}
         {(before ?? next) && ' on this page'}, newest first
       </p>
       {(before ?? next) &&

@@ -20,7 +20,7 @@ const ROLES: Record<UserRole, string> = {
 };
 
 function NewToken({ token, name, expires_at }: OperationOutput<'issue-token'>): ReactNode {
-  const copy = useMutation({ mutationFn: () => navigator.clipboard.writeText(token), networkMode: 'always' });
+  const copy = useMutation({ mutationFn: () => navigator.clipboard.writeText(token) });
   return (
     <>
       <p role="status">

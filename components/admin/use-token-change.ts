@@ -11,7 +11,6 @@ export function useTokenChange<Name extends 'issue-token' | 'revoke-token'>(
   return useMutation({
     mutationFn: (input: object) => operate(name, input),
     onSuccess: () => void client.invalidateQueries({ queryKey: TOKENS_KEY }),
-    networkMode: 'always',
     // A new token stays in memory no longer than on screen.
     gcTime: 0,
   });

@@ -1,6 +1,9 @@
 import { MutationCache, QueryCache, QueryClient } from '@tanstack/react-query';
 import { Problem } from '@/lib/model/errors';
 
+/** The server is often on this machine, and answers with no network. */
+const networkMode = 'always';
+
 export function isWarehouseStarting(error: Error | null): boolean {
   return error instanceof Problem && error.code === 'warehouse_starting';
 }
@@ -18,9 +21,9 @@ export function createQueryClient(onSignedOut: () => void): QueryClient {
         staleTime: Infinity,
         retry: (_, error) => isWarehouseStarting(error),
         retryDelay: (attempt) => Math.min(500 * 2 ** attempt, 5000),
-        // The server is often on this machine, and answers with no network.
-        networkMode: 'always',
+        networkMode,
       },
+      mutations: { networkMode },
     },
   });
 }

@@ -1,7 +1,6 @@
 'use client';
 
 import { CalendarRange, Download, SearchX, Stethoscope } from 'lucide-react';
-import Link from 'next/link';
 import { type ReactNode, useRef } from 'react';
 import { lineageHref, withQuery } from '@/lib/model/addresses';
 import { useAnswer } from '@/components/api/use-answer';
@@ -13,6 +12,7 @@ import { Notice } from '@/components/states/notice';
 import { Menu, MenuChoices } from '@/components/ui/menu';
 import { Pager } from '@/components/ui/pager';
 import { Prose } from '@/components/ui/prose';
+import { RootHeading } from '@/components/ui/root-heading';
 import { Section } from '@/components/ui/section';
 import { ShareMenu } from '@/components/ui/share-menu';
 import { TimeControl } from '@/components/ui/time-control';
@@ -74,21 +74,9 @@ function Heading({ answer, view: { at, days }, setView }: Props & { answer: Caus
   const { root } = answer;
   return (
     <div className="flex flex-wrap items-center gap-2">
-      <div className="flex min-w-0 grow basis-72 items-center gap-3">
-        <span className="grid size-10 shrink-0 place-items-center rounded-lg border bg-sunken">
-          <Stethoscope className="size-5 text-muted" />
-        </span>
-        <div className="min-w-0 wrap-anywhere">
-          <h1 className="text-lg leading-6 font-semibold">Why is {root.label} wrong?</h1>
-          <Link
-            href={lineageHref(root, at)}
-            prefetch={false}
-            className="font-mono text-xs leading-6 text-muted hover:underline"
-          >
-            {root.name}
-          </Link>
-        </div>
-      </div>
+      <RootHeading icon={Stethoscope} name={root.name} href={lineageHref(root, at)}>
+        Why is {root.label} wrong?
+      </RootHeading>
       <Menu
         trigger={
           <button className="control">

@@ -21,7 +21,7 @@ function lineOf(each: OwnerToTell): string {
 }
 
 function CopyButton({ label, text }: { label: string; text: string }): ReactNode {
-  const copy = useMutation({ mutationFn: () => navigator.clipboard.writeText(text), networkMode: 'always' });
+  const copy = useMutation({ mutationFn: () => navigator.clipboard.writeText(text) });
   return (
     <button className="control" onClick={() => copy.mutate()} onBlur={copy.reset}>
       {copy.isSuccess ? <Check className="text-good" /> : <Copy className="text-muted" />}

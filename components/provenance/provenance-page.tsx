@@ -15,6 +15,7 @@ import { Notice } from '@/components/states/notice';
 import { Facts } from '@/components/ui/facts';
 import { Pager } from '@/components/ui/pager';
 import { Prose } from '@/components/ui/prose';
+import { RootHeading } from '@/components/ui/root-heading';
 import { ShareMenu } from '@/components/ui/share-menu';
 import { TimeControl } from '@/components/ui/time-control';
 import { formatCount } from '@/components/wording/counts';
@@ -95,21 +96,9 @@ function Heading({ answer, at, onTime }: HeadingProps): ReactNode {
     withQuery('/api/v1/derivation', { node: root.name, at: answer.at, format });
   return (
     <div className="flex flex-wrap items-center gap-2">
-      <div className="flex min-w-0 grow basis-72 items-center gap-3">
-        <span className="grid size-10 shrink-0 place-items-center rounded-lg border bg-sunken print:hidden">
-          <ScrollText className="size-5 text-muted" />
-        </span>
-        <div className="min-w-0 wrap-anywhere">
-          <h1 className="text-lg leading-6 font-semibold">Provenance of {root.label}</h1>
-          <Link
-            href={lineageHref(root, at)}
-            prefetch={false}
-            className="font-mono text-xs leading-6 text-muted hover:underline"
-          >
-            {root.name}
-          </Link>
-        </div>
-      </div>
+      <RootHeading icon={ScrollText} name={root.name} href={lineageHref(root, at)}>
+        Provenance of {root.label}
+      </RootHeading>
       <div className="flex flex-wrap items-center gap-2 print:hidden">
         <TimeControl at={at} onChange={onTime} />
         <ShareMenu subject="Provenance" answer={answer} />

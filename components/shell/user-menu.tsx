@@ -9,7 +9,7 @@ import { may } from '@/lib/model/rights';
 
 export function UserMenu(): ReactNode {
   const me = useMe().data;
-  const leaving = useMutation({ mutationFn: () => signOut(), networkMode: 'always' });
+  const leaving = useMutation({ mutationFn: () => signOut() });
   // Locally there is no sign-in, and Databricks Apps and tokens have theirs elsewhere.
   const hasSession = me?.proof === 'oidc' || me?.proof === 'databricks';
   return (

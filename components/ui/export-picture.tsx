@@ -10,7 +10,7 @@ async function save(graph: Element, name: string): Promise<void> {
 
 /** Saves the graph of the `section` that it is in. */
 export function ExportPicture({ name }: { name: string }): ReactNode {
-  const saving = useMutation({ mutationFn: (graph: Element) => save(graph, name), networkMode: 'always' });
+  const saving = useMutation({ mutationFn: (graph: Element) => save(graph, name) });
   return (
     <button
       className="control h-7.5"

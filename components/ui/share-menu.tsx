@@ -26,7 +26,6 @@ function without(parameters: string[], address: string): string {
 export function ShareMenu({ subject, answer, withheld = [] }: Props): ReactNode {
   const copy = useMutation({
     mutationFn: (text: string) => navigator.clipboard.writeText(text),
-    networkMode: 'always',
   });
   const forget = useDebouncedCallback(copy.reset, OUTCOME_MS);
   const put = (text: string): void => copy.mutate(text, { onSettled: forget });

@@ -1,5 +1,6 @@
 import type { Disagreement } from '@/lib/answers/shapes/sql';
 import type { Origin, Transform } from '@/lib/model/kinds';
+import { capitalised, inWords } from '@/lib/model/wording';
 
 const ORIGINS: Record<Origin, string> = {
   unity_catalog: 'Unity Catalog',
@@ -11,11 +12,8 @@ const ORIGINS: Record<Origin, string> = {
   declared: 'a declaration',
 };
 
-const inWords = new Intl.ListFormat('en-GB');
-
 export function originsInWords(origins: Origin[]): string {
-  const text = inWords.format(origins.map((origin) => ORIGINS[origin]));
-  return text.charAt(0).toUpperCase() + text.slice(1);
+  return capitalised(inWords.format(origins.map((origin) => ORIGINS[origin])));
 }
 
 export const TREATMENTS: Record<Transform | 'opaque', string> = {

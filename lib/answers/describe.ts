@@ -3,6 +3,7 @@ import type { Place } from '@/lib/graph/reach';
 import { nounOf, type NodeKind } from '@/lib/model/kinds';
 import { compareNames, formatName, placeOf, splitProcess } from '@/lib/model/names';
 import { systemOf } from '@/lib/model/systems';
+import { counted, inWords } from '@/lib/model/wording';
 import type { Asking } from './asking';
 import type { Gap, NodeRef } from './shapes/common';
 import type { Root } from './shapes/trace';
@@ -47,13 +48,7 @@ export function rootOf({ lineage: { nodes, columns }, moment }: Asking, place: P
   };
 }
 
-const inDigits = new Intl.NumberFormat('en-US');
-
-export function counted(count: number, noun: string): string {
-  return `${inDigits.format(count)} ${count === 1 ? noun : `${noun.replace(/ry$/, 'rie')}s`}`;
-}
-
-export const inWords = new Intl.ListFormat('en-GB');
+export { counted, inWords };
 
 /** Such as "2 alerts and 1 dashboard". */
 export function countedByKind(nodes: VisibleNodes, ids: number[]): string {

@@ -1,4 +1,5 @@
 import type { VisibleLineage } from '@/lib/access/gate';
+import { chunksOf } from '@/lib/model/chunks';
 import { groupBy } from '@/lib/model/multimap';
 import { compareNames } from '@/lib/model/names';
 import { asking, type Asking } from './asking';
@@ -93,8 +94,7 @@ export async function* edges(viewed: VisibleLineage, input: EdgesInput): AsyncIt
     (link) => rank[moment.target(link)] * rank.length + rank[moment.source(link)],
   );
   const groups = [...byEnds].sort(([a], [b]) => a - b).map(([, links]) => links);
-  for (let start = 0; start < groups.length; start += LINKS_PER_PAGE) {
-    const page = groups.slice(start, start + LINKS_PER_PAGE);
+  for (const page of chunksOf(groups, LINKS_PER_PAGE)) {
     const pairs = await columnPairsOf(question, page.flat());
     yield page.flatMap((links) => edgesBetween(question, links, pairs));
   }

@@ -1,8 +1,8 @@
-import { DAY, formatTime, type Instant } from '@/lib/model/time';
+import { DAY, formatDate, type Instant } from '@/lib/model/time';
 
 /** A policy file that the sample's leak violates, with one exception that holds and one that has expired. */
 export function samplePolicies(now: Instant): string {
-  const inDays = (days: number): string => formatTime(now + days * DAY).slice(0, 10);
+  const inDays = (days: number): string => formatDate(now + days * DAY);
   return `policies:
   - name: raw-email
     description: Raw email addresses stay in the catalogs that collect them.

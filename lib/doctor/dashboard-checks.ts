@@ -1,14 +1,15 @@
+import { formatCount } from '@/lib/model/wording';
 import { withRest } from '@/lib/store/databricks/rest';
 import type { WarehouseSettings } from '@/lib/store/databricks/settings';
 import { LAKEVIEW_REMEDY, LakeviewApi } from '@/lib/sync/poll/lakeview-api';
 import type { SyncSettings } from '@/lib/sync/poll/settings';
-import { check, counted, type Finding, ok, type Outcome, skipped } from './finding';
+import { check, type Finding, ok, type Outcome, skipped } from './finding';
 
 /** Makes each kind of request that a sync does. */
 async function probe(api: LakeviewApi): Promise<Outcome> {
   const workspace = await api.workspaceId();
   const listed = await api.list();
-  const found = `Workspace ${workspace} lists ${counted(listed.length)} to the sync.`;
+  const found = `Workspace ${workspace} lists ${formatCount(listed.length)} to the sync.`;
   if (listed.length === 0) return ok(found);
   const { serialized_dashboard: definition } = await api.draft(listed[0].dashboard_id);
   if (definition === undefined) throw new Error(`${found} The first came without a definition.`);

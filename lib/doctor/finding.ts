@@ -16,7 +16,6 @@ export interface Finding extends Outcome {
 
 export const ok = (detail: string): Outcome => ({ state: 'ok', detail });
 export const skipped = (detail: string): Outcome => ({ state: 'skipped', detail });
-export const counted = (count: number): string => count.toLocaleString('en');
 
 /** An engine's error goes on to quote the statement and its plan. */
 export function causeOf(error: unknown): string {

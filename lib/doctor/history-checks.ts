@@ -1,18 +1,19 @@
 import { quoteIdentifier } from '@/lib/model/names';
 import { HOUR } from '@/lib/model/time';
+import { formatCount } from '@/lib/model/wording';
 import { withRest } from '@/lib/store/databricks/rest';
 import type { WarehouseSettings } from '@/lib/store/databricks/settings';
 import { hasWritten, outlined } from '@/lib/sync/early/finished';
 import { HISTORY_REMEDY, HistoryApi, type Query } from '@/lib/sync/early/history-api';
 import type { SyncSettings } from '@/lib/sync/poll/settings';
-import { check, counted, type Finding, ok, type Outcome, skipped } from './finding';
+import { check, type Finding, ok, type Outcome, skipped } from './finding';
 
 const WITHOUT_TEXT = /^\s*(<redacted>)?\s*$/i;
 
 /** The API leaves out what its caller may not see, so only others' statements show the right. */
 async function judge(latest: Query[], identity: string): Promise<Outcome> {
   const others = latest.filter(({ user_name = '' }) => quoteIdentifier(user_name) !== identity);
-  const found = `Of the latest ${counted(latest.length)} statements, ${counted(others.length)} are others'`;
+  const found = `Of the latest ${formatCount(latest.length)} statements, ${formatCount(others.length)} are others'`;
   if (others.length === 0)
     return skipped(`${found}, so the right to see those is not shown. ${HISTORY_REMEDY}`);
   if (others.every(({ query_text = '' }) => WITHOUT_TEXT.test(query_text))) {
@@ -24,7 +25,7 @@ async function judge(latest: Query[], identity: string): Promise<Outcome> {
   }
   const [written, whole] = [others.filter(hasWritten), await outlined(others)];
   return ok(
-    `${found}. ${counted(written.length)} of those write, and ${counted(whole.length)} name all their tables in full.`,
+    `${found}. ${formatCount(written.length)} of those write, and ${formatCount(whole.length)} name all their tables in full.`,
   );
 }
 

@@ -1,10 +1,11 @@
 /** Whether people can sign in, and be asked about. */
 import { UnityCatalog } from '@/lib/access/unity-catalog';
+import { formatCount } from '@/lib/model/wording';
 import { Provider } from '@/lib/sign-in/provider';
 import type { ProviderSettings, SignInSettings } from '@/lib/sign-in/settings';
 import { TOKEN_PATTERN } from '@/lib/store/databricks/credentials';
 import type { WarehouseSettings } from '@/lib/store/databricks/settings';
-import { check, counted, type Finding, ok, type Outcome, skipped } from './finding';
+import { check, type Finding, ok, type Outcome, skipped } from './finding';
 
 const NO_TOKEN = skipped("It takes a person's own token, in HEADWATER_USER_TOKEN.");
 
@@ -22,7 +23,7 @@ async function visibility(warehouse: WarehouseSettings, groups: string[], token:
   const { name, groups: own, rights } = await catalog.personOf(token).finally(() => catalog.close());
   const jobs = rights.processes.job ? 'workspace permissions' : 'the datasets that they use';
   return ok(
-    `${name} sees whole catalogs: ${counted(rights.catalogs.size)}, other tables: ${counted(rights.tables.size)}. ` +
+    `${name} sees whole catalogs: ${formatCount(rights.catalogs.size)}, other tables: ${formatCount(rights.tables.size)}. ` +
       `Configured groups: ${own.join(', ') || 'none'}. Jobs follow ${jobs}.`,
   );
 }

@@ -2,7 +2,8 @@
 import { z } from 'zod';
 import { Problem } from '@/lib/model/errors';
 import { foldCase } from '@/lib/model/names';
-import { DAY, formatTime, MINUTE } from '@/lib/model/time';
+import { DAY, formatDate, MINUTE } from '@/lib/model/time';
+import { formatCount } from '@/lib/model/wording';
 import { queryAll } from '@/lib/store/query';
 import { statement } from '@/lib/store/statements';
 import { countRows, LINEAGE_TABLES } from '@/lib/sync/poll/activity';
@@ -17,7 +18,7 @@ import {
   TABLE_NAMES,
   type TableName,
 } from '@/lib/sync/poll/source-tables';
-import { check, counted, type Finding, ok, type Outcome, skipped } from './finding';
+import { check, type Finding, ok, type Outcome, skipped } from './finding';
 import { checkDefinitions, checkTexts } from './text-checks';
 
 const LAG_WINDOW_DAYS = 3;
@@ -61,13 +62,13 @@ async function checkLag({ engine }: Source, query: string | undefined): Promise<
   const [{ newest }] = await queryAll(
     engine,
     statement('doctor/newest-event', { source: query }),
-    { first_day: formatTime(Date.now() - LAG_WINDOW_DAYS * DAY).slice(0, 10) },
+    { first_day: formatDate(Date.now() - LAG_WINDOW_DAYS * DAY) },
     z.object({ newest: z.number().nullable() }),
   );
   const fix = 'If tables were written since, check that this source is of their metastore and region.';
   if (newest === null) return { state: 'warning', detail: `No row in ${LAG_WINDOW_DAYS} days.`, fix };
   const lag = Math.max(Date.now() - newest, 0);
-  const detail = `The newest row is ${counted(Math.round(lag / MINUTE))} minutes old.`;
+  const detail = `The newest row is ${formatCount(Math.round(lag / MINUTE))} minutes old.`;
   return lag > DAY ? { state: 'warning', detail, fix } : ok(detail);
 }
 
@@ -88,12 +89,12 @@ async function checkCatalogs(source: Source, settings: SyncSettings, readable: R
       ? []
       : settings.included.filter((name) => !names.map(foldCase).includes(name));
   const wanted = [...partial, ...unseen];
-  const seen = `${counted(names.length)} seen, ${counted(complete.length)} of them in full.`;
+  const seen = `${formatCount(names.length)} seen, ${formatCount(complete.length)} of them in full.`;
   if (wanted.length === 0) return gap ? { state: 'warning', detail: gap } : ok(seen);
   const identity = await source.identity();
   return {
     state: 'warning',
-    detail: `${seen} Without BROWSE on ${counted(wanted.length)}, their tables may be missing, or not marked gone.`,
+    detail: `${seen} Without BROWSE on ${formatCount(wanted.length)}, their tables may be missing, or not marked gone.`,
     grants: wanted.map((name) => browseGrant(name, identity)),
   };
 }
@@ -102,12 +103,12 @@ async function checkTags({ engine }: Source, readable: Readable): Promise<Outcom
   const [ofTables, ofColumns] = [readable.get('table_tags'), readable.get('column_tags')];
   if (!ofTables || !ofColumns) return skipped('The tags cannot be read.');
   const [tables, columns] = await Promise.all([ofTables, ofColumns].map((query) => countRows(engine, query)));
-  return ok(`${counted(tables)} on tables, ${counted(columns)} on columns.`);
+  return ok(`${formatCount(tables)} on tables, ${formatCount(columns)} on columns.`);
 }
 
 async function checkCount({ engine }: Source, query: string | undefined, caveat: string): Promise<Outcome> {
   if (!query) return skipped('The table cannot be read.');
-  return ok(`${counted(await countRows(engine, query))} seen. ${caveat}`);
+  return ok(`${formatCount(await countRows(engine, query))} seen. ${caveat}`);
 }
 
 export async function checkSource(source: Source, settings: SyncSettings): Promise<Finding[]> {

@@ -1,11 +1,12 @@
 /** How much SQL a sync can read. Text is often withheld, so these only inform. */
 import { z } from 'zod';
 import { formatTime, HOUR } from '@/lib/model/time';
+import { formatCount } from '@/lib/model/wording';
 import { queryAll } from '@/lib/store/query';
 import { statement } from '@/lib/store/statements';
 import type { Source } from '@/lib/sync/poll/source';
 import { relationOf } from '@/lib/sync/poll/source-tables';
-import { counted, ok, type Outcome, skipped } from './finding';
+import { ok, type Outcome, skipped } from './finding';
 
 export async function checkTexts(source: Source): Promise<Outcome> {
   if (!(await source.describe('history'))?.has('statement_text'))
@@ -16,7 +17,7 @@ export async function checkTexts(source: Source): Promise<Outcome> {
     { from_time: formatTime(Date.now() - 6 * HOUR) },
     z.object({ statements: z.number(), redacted: z.number(), blank: z.number() }),
   );
-  const found = `Of ${counted(statements)} recent: ${counted(redacted)} redacted, ${counted(blank)} empty.`;
+  const found = `Of ${formatCount(statements)} recent: ${formatCount(redacted)} redacted, ${formatCount(blank)} empty.`;
   const advice = 'To have their SQL read, add the sync identity to the account group databricks_pii_access.';
   return ok(redacted > 0 ? `${found} ${advice}` : found);
 }
@@ -29,6 +30,6 @@ export async function checkDefinitions({ engine }: Source, query: string | undef
     {},
     z.object({ views: z.number(), defined: z.number() }),
   );
-  const found = `${counted(defined)} of ${counted(views)} can be read.`;
+  const found = `${formatCount(defined)} of ${formatCount(views)} can be read.`;
   return ok(defined < views ? `${found} Unity Catalog gives a definition only to the view's owner.` : found);
 }

@@ -1,10 +1,11 @@
 /** Whether the warehouse does what Headwater asks of it. */
 import { z } from 'zod';
+import { formatCount } from '@/lib/model/wording';
 import type { WarehouseSettings } from '@/lib/store/databricks/settings';
 import type { Engine } from '@/lib/store/engine';
 import { queryAll } from '@/lib/store/query';
 import { statement } from '@/lib/store/statements';
-import { check, counted, type Finding, ok, type Outcome, skipped } from './finding';
+import { check, type Finding, ok, type Outcome, skipped } from './finding';
 
 const LARGE_RESULT_ROWS = 120_000;
 
@@ -35,8 +36,8 @@ async function largeResult(engine: Engine): Promise<Outcome> {
   for await (const chunk of engine.rows(statement('doctor/large-result'), { row_count: LARGE_RESULT_ROWS }))
     rows += chunk.length;
   if (rows !== LARGE_RESULT_ROWS)
-    throw new Error(`${counted(rows)} of ${counted(LARGE_RESULT_ROWS)} rows came.`);
-  return ok(`${counted(rows)} rows in ${((performance.now() - startedAt) / 1000).toFixed(1)} s.`);
+    throw new Error(`${formatCount(rows)} of ${formatCount(LARGE_RESULT_ROWS)} rows came.`);
+  return ok(`${formatCount(rows)} rows in ${((performance.now() - startedAt) / 1000).toFixed(1)} s.`);
 }
 
 export function checkWarehouse(engine: Engine, { deadlines }: WarehouseSettings): Promise<Finding[]> {

@@ -1,6 +1,7 @@
 /** Parsed, JSON of tiny values takes up to fifty times its size, so its size alone is no bound. */
 import { z } from 'zod';
 import { Problem } from './errors';
+import { formatCount } from './wording';
 
 /** An object or a list counts as two, for what it costs. 32 MB of dense column lineage count about 3 million. */
 export const MAX_JSON_VALUES = 3_000_000;
@@ -18,7 +19,7 @@ export class JsonTally {
     if (mark === ',') this.values++;
     else if (mark === '{' || mark === '[') this.values += 2;
     if (this.values <= this.limit) return;
-    const limit = this.limit.toLocaleString('en');
+    const limit = formatCount(this.limit);
     throw new Problem('too_large', `${this.subject} has more than ${limit} JSON values.`);
   }
 }

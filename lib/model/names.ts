@@ -54,6 +54,11 @@ export function nodeKey(name: string): string {
   return isPath(name) ? normalisePath(name) : foldCase(nodeSpelling(name));
 }
 
+/** One spelling of each dataset or process: its last. */
+export function distinctNames(names: string[]): string[] {
+  return [...new Map(names.map((name) => [nodeKey(name), name])).values()];
+}
+
 /** A column without its quotes. A quoted struct field, `geo`.`lat`, counts as its column. */
 export function columnSpelling(name: string): string {
   const quoted = /^`((?:[^`]|``)+)`(?:\..*)?$/s.exec(name);

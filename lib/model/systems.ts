@@ -1,5 +1,6 @@
 /** Which system a name belongs to. */
 import { foldCase, isPath } from './names';
+import { capitalised } from './wording';
 
 /** By scheme, or for a job or report by what follows its scheme. */
 const SYSTEMS = new Map(
@@ -45,7 +46,7 @@ export function systemOf(name: string): string | undefined {
   if (scheme === undefined || OWN_SCHEMES.has(scheme)) return undefined;
   if (scheme === 'dashboard' && !DASHBOARD_SYSTEMS.has(first)) return undefined;
   const system = scheme === 'process' || scheme === 'dashboard' ? first : scheme;
-  return SYSTEMS.get(system) ?? system.charAt(0).toUpperCase() + system.slice(1);
+  return SYSTEMS.get(system) ?? capitalised(system);
 }
 
 export function withoutScheme(name: string): string {

@@ -41,6 +41,11 @@ export function formatTime(instant: Instant): string {
   return new Date(instant).toISOString();
 }
 
+/** Such as 2026-03-05. */
+export const formatDate = (instant: Instant): string => formatTime(instant).split('T')[0];
+
+export const startOfDay = (instant: Instant): Instant => Math.floor(instant / DAY) * DAY;
+
 /** The first position in ascending times that is later than `time`. */
 export function firstAfter(times: ArrayLike<Instant>, time: Instant): number {
   let [low, high] = [0, times.length];

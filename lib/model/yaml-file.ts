@@ -3,8 +3,7 @@ import { readFileSync } from 'node:fs';
 import { isNode, LineCounter, parseDocument } from 'yaml';
 import { z } from 'zod';
 import { messageOf, Problem } from './errors';
-
-const all = new Intl.ListFormat('en-GB');
+import { inWords } from './wording';
 
 /** YAML gives an empty text for a key with nothing after it. */
 export const orNothing = (value: unknown): unknown => value || {};
@@ -15,7 +14,7 @@ export function listOf<Item extends z.ZodType>(item: Item): z.ZodType<z.infer<It
 }
 
 export function mapOf<Shape extends z.ZodRawShape>(shape: Shape): z.ZodType<z.infer<z.ZodObject<Shape>>> {
-  const error = `must have only the keys ${all.format(Object.keys(shape))}`;
+  const error = `must have only the keys ${inWords.format(Object.keys(shape))}`;
   return z.preprocess(orNothing, z.strictObject(shape, error));
 }
 

@@ -17,6 +17,7 @@ import { messageOf, Problem } from '@/lib/model/errors';
 import { type Attribute, type Flow, noFacts } from '@/lib/model/facts';
 import { formatName, isDatasetName, nodeKey } from '@/lib/model/names';
 import { formatTime, type Instant, OPEN_END } from '@/lib/model/time';
+import { firstFew } from '@/lib/model/wording';
 import { readEdge } from '@/lib/sources/declared/edges';
 import { definitionWrite } from '@/lib/sources/source';
 import { fold } from '@/lib/sync/fold';
@@ -90,9 +91,7 @@ async function summaryOf(question: Asking, { action, claim }: Step): Promise<str
   if (!claim) return 'Withdrawn. Its edges still show for the time that they held.';
   const edges = counted(Math.max(1, claim.columns.length), 'edge');
   const done = `${action === 'restored' ? 'Restored' : 'Declared'} ${edges} from ${asCode(claim.source)} to ${asCode(claim.target)}.`;
-  const names = (await newcomers(question, claim)).map(asCode);
-  if (names.length > NEWCOMERS_TOLD)
-    names.splice(NEWCOMERS_TOLD, Infinity, `${names.length - NEWCOMERS_TOLD} more`);
+  const names = firstFew((await newcomers(question, claim)).map(asCode), NEWCOMERS_TOLD);
   return names.length === 0 ? done : `${done} Not known before: ${inWords.format(names)}.`;
 }
 

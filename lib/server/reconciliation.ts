@@ -2,7 +2,7 @@
 import { counted } from '@/lib/answers/describe';
 import type { ReconciledDay, Reconciliation } from '@/lib/answers/shapes/replay';
 import { groupBy } from '@/lib/model/multimap';
-import { DAY, formatTime, HOUR, MINUTE, type Instant } from '@/lib/model/time';
+import { DAY, formatDate, formatTime, HOUR, MINUTE, type Instant } from '@/lib/model/time';
 import { warehouseSettings } from '@/lib/store/databricks/settings';
 import { readerOf } from '@/lib/store/query';
 import {
@@ -147,7 +147,7 @@ export async function reconciliationOf(
     const total = (figure: Exclude<keyof Table, 'table'>): number =>
       tables.reduce((sum, table) => sum + (table[figure] ?? 0), 0);
     days.push({
-      day: formatTime(day).slice(0, 10),
+      day: formatDate(day),
       state: stateOf(own, places, filtersOf(settings)),
       checked_at: own.length > 0 ? formatTime(Math.min(...own.map(({ checked_at }) => checked_at))) : null,
       source_rows: own.length > 0 ? total('source_rows') : null,

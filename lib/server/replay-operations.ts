@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import { counted } from '@/lib/answers/describe';
 import type { REPLAY_OPERATIONS, Replay } from '@/lib/answers/shapes/replay';
-import { DAY, formatTime, parseTime, type Instant } from '@/lib/model/time';
+import { DAY, formatDate, formatTime, parseTime, type Instant } from '@/lib/model/time';
+import { formatCount } from '@/lib/model/wording';
 import { inMetastore } from '@/lib/sources/sql/stored-text';
 import { queryAll, readerOf } from '@/lib/store/query';
 import { statement } from '@/lib/store/statements';
@@ -29,7 +30,7 @@ const REASONS: Record<UnreadText['problem'], string> = {
 const instantOf = (text: string | undefined): Instant | undefined =>
   text === undefined ? undefined : parseTime(text);
 const briefly = (time: Instant): string =>
-  time % DAY === 0 ? formatTime(time).slice(0, 10) : `${formatTime(time).slice(0, 16).replace('T', ' ')} UTC`;
+  time % DAY === 0 ? formatDate(time) : `${formatTime(time).slice(0, 16).replace('T', ' ')} UTC`;
 
 function summaryOf(record: ReplayRecord): string {
   const { state, onlyMissing, from, to, failures, report } = record;
@@ -182,7 +183,7 @@ export const PERFORM_REPLAY: { [Name in keyof typeof REPLAY_OPERATIONS]: Perform
       ids?.join(', '),
     );
     return {
-      summary: `Read ${counted(read, nounOf(what))}. Still unread: ${unread.toLocaleString('en')}.`,
+      summary: `Read ${counted(read, nounOf(what))}. Still unread: ${formatCount(unread)}.`,
       read,
       unread,
     };

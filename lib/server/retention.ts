@@ -6,7 +6,7 @@ import type { OperationOutput } from '@/lib/answers/shapes/operations';
 import type { RETENTION_OPERATIONS } from '@/lib/answers/shapes/retention';
 import { Problem } from '@/lib/model/errors';
 import { DEFAULT_RETENTION_DAYS } from '@/lib/model/retention';
-import { DAY, formatTime, type Instant } from '@/lib/model/time';
+import { DAY, formatDate, formatTime, type Instant } from '@/lib/model/time';
 import { labelRetention, longestRetention } from '@/lib/store/labels';
 import { recordMeasurements, sizeNow } from '@/lib/store/measurements';
 import { queryAll } from '@/lib/store/query';
@@ -61,8 +61,7 @@ async function pruneStore(
   const rows = pruned.tables.reduce((sum, table) => sum + table.rows, 0);
   const done =
     rows === 0 ? 'Nothing is due.' : `${dryRun ? 'Would prune' : 'Pruned'} ${counted(rows, 'row')}.`;
-  const from =
-    pruned.horizon === null ? 'Every time' : `Times from ${formatTime(pruned.horizon).slice(0, 10)}`;
+  const from = pruned.horizon === null ? 'Every time' : `Times from ${formatDate(pruned.horizon)}`;
   return { ...pruned, rows, message: `${done} ${from} can be asked about.` };
 }
 

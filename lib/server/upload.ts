@@ -6,6 +6,7 @@ import { pipeline } from 'node:stream/promises';
 import { extract } from 'tar';
 import { messageOf, Problem } from '@/lib/model/errors';
 import { MAX_FILES, MAX_UPLOAD_BYTES } from '@/lib/model/import-limits';
+import { formatCount } from '@/lib/model/wording';
 import { expandsTooFar, MAX_EXPANSION } from '@/lib/sources/files/expansion';
 import { isNoRoom } from '@/lib/store/duckdb/failures';
 import { withScratchFolder } from '@/lib/store/scratch-folder';
@@ -35,7 +36,7 @@ async function unpack(request: IncomingMessage, folder: string): Promise<void> {
     zstd: false,
     filter(_, entry) {
       if ((bytes += entry.size) > MAX_UPLOAD_BYTES || ++entries > MAX_ENTRIES) {
-        const limits = `8 GB, and ${MAX_ENTRIES.toLocaleString('en')} files and folders`;
+        const limits = `8 GB, and ${formatCount(MAX_ENTRIES)} files and folders`;
         archive.abort(new Problem('too_large', `An upload may unpack to at most ${limits}.`));
         return false;
       }

@@ -1,5 +1,5 @@
 /** Lineage from Databricks SQL. Pure and synchronous; bad SQL gives `failures` and `gaps`, never an exception. */
-import { nodeKey, splitParts } from '@/lib/model/names';
+import { distinctNames, splitParts } from '@/lib/model/names';
 import type { OtherTexts, SqlLineage, SqlOptions, SqlTables } from './lineage';
 import { resolveScript } from './statements/script';
 import { definitionOf } from './syntax/create';
@@ -21,12 +21,9 @@ export function readMetricView(view: string, yaml: string, options: SqlOptions =
 /** The tables and paths that a text reads and writes, which needs no schemas. */
 export function tablesIn(source: string, options: SqlOptions = {}): SqlTables {
   const { statements } = readSql(source, { ...options, outline: true });
-  const distinct = (names: string[]): string[] => [
-    ...new Map(names.map((name) => [nodeKey(name), name])).values(),
-  ];
   const writes = statements.flatMap(({ target, changes }) => [
     ...(target ? [target.dataset] : []),
     ...changes.flatMap((each) => (each.change === 'rename_table' ? [each.to] : [])),
   ]);
-  return { reads: distinct(statements.flatMap(({ reads }) => reads)), writes: distinct(writes) };
+  return { reads: distinctNames(statements.flatMap(({ reads }) => reads)), writes: distinctNames(writes) };
 }

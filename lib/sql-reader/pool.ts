@@ -1,6 +1,7 @@
 /** Reads SQL in worker threads, since a long text would hold up every other request. */
 import path from 'node:path';
 import type { Piscina } from 'piscina';
+import { chunksOf } from '@/lib/model/chunks';
 import { Problem } from '@/lib/model/errors';
 import { packageRoot } from '@/lib/store/package-root';
 import type { Task, Tasks } from './worker';
@@ -71,7 +72,6 @@ export async function triedInWorker<Name extends keyof Tasks>(
   calls: Parameters<Tasks[Name]>[],
 ): Promise<(ReturnType<Tasks[Name]> | undefined)[]> {
   const results: unknown[] = [];
-  for (let start = 0; start < calls.length; start += CALLS_PER_TRIP)
-    results.push(...(await sparingTrip(name, calls.slice(start, start + CALLS_PER_TRIP))));
+  for (const some of chunksOf(calls, CALLS_PER_TRIP)) results.push(...(await sparingTrip(name, some)));
   return results as (ReturnType<Tasks[Name]> | undefined)[];
 }

@@ -1,3 +1,4 @@
+import { chunksOf } from '@/lib/model/chunks';
 /** Reads what `sql/fragments/packed.sql` wrote: records of fields. */
 export function unpack(value: string | undefined): string[][] {
   return value ? value.split('\x1e').map((record) => record.split('\x1f')) : [];
@@ -12,6 +13,5 @@ const NAMES_PER_STATEMENT = 1000;
 
 /** The names in packed lists, one for each statement. */
 export function* packedLists(names: string[]): Generator<string> {
-  for (let start = 0; start < names.length; start += NAMES_PER_STATEMENT)
-    yield pack(names.slice(start, start + NAMES_PER_STATEMENT).map((name) => [name]));
+  for (const some of chunksOf(names, NAMES_PER_STATEMENT)) yield pack(some.map((name) => [name]));
 }

@@ -1,4 +1,5 @@
 import type { z } from 'zod';
+import { chunksOf } from '@/lib/model/chunks';
 import type { Parameters, Session, Statement } from './engine';
 
 /** A warehouse takes about a million characters of parameters in one statement. */
@@ -29,7 +30,7 @@ export async function queryAll<Shape extends z.ZodType>(
 
 /** The ids as comma-separated lists, each short enough for one parameter. `@ids(:name)` unpacks one. */
 export function* idLists(ids: readonly number[]): Generator<string> {
-  for (let start = 0; start < ids.length; start += IDS_PER_STATEMENT) {
-    yield ids.slice(start, start + IDS_PER_STATEMENT).join(',');
+  for (const some of chunksOf(ids, IDS_PER_STATEMENT)) {
+    yield some.join(',');
   }
 }

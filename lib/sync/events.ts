@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { chunksOf } from '@/lib/model/chunks';
 import type { Facts } from '@/lib/model/facts';
 import { numberOf } from '@/lib/model/hash';
 import { groupBy } from '@/lib/model/multimap';
@@ -55,8 +56,8 @@ async function loadRepeats(transaction: Transaction, runKeys: Map<string, number
 /** The texts of those that are stored. */
 async function loadBodies(transaction: Transaction, wanted: string[]): Promise<Map<string, string>> {
   const texts = new Map<string, string>();
-  for (let start = 0; start < wanted.length; start += DIGESTS_PER_STATEMENT) {
-    const digests = wanted.slice(start, start + DIGESTS_PER_STATEMENT).join(',');
+  for (const some of chunksOf(wanted, DIGESTS_PER_STATEMENT)) {
+    const digests = some.join(',');
     const rows = await queryAll(transaction, statement('sync/events/stored-bodies'), { digests }, storedBody);
     for (const { digest, body } of rows) texts.set(digest, body);
   }

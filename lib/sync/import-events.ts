@@ -4,6 +4,7 @@ import type { Facts } from '@/lib/model/facts';
 import { numberOf } from '@/lib/model/hash';
 import { nodeKey } from '@/lib/model/names';
 import type { Columns } from '@/lib/model/system-tables';
+import { formatCount } from '@/lib/model/wording';
 import { importAllowance, type Hold } from '@/lib/sources/files/allowance';
 import { digestOf, textOf } from '@/lib/sources/openlineage/digest';
 import { schemasIn, type ToldEvent } from '@/lib/sources/openlineage/event-facts';
@@ -42,8 +43,6 @@ type SpooledEvent = {
   assertions: string | null;
 };
 
-const inFigures = (count: number): string => count.toLocaleString('en');
-
 /** A run is told from all its distinct events at once. */
 const allowanceOfRun = (runId: string): Hold =>
   importAllowance('the distinct events of one run', `The run ${runId} has more.`);
@@ -77,7 +76,7 @@ export class ImportEvents {
       body: this.places.get(digestOf(body)) ?? this.addBody(body),
       assertions: assertions ? JSON.stringify(assertions) : null,
     });
-    if (++this.count % EVENTS_A_MESSAGE === 0) this.progress?.(`Read ${inFigures(this.count)} events`);
+    if (++this.count % EVENTS_A_MESSAGE === 0) this.progress?.(`Read ${formatCount(this.count)} events`);
     this.waiting += 1 + (assertions?.length ?? 0);
     if (this.waiting + this.schemas.length >= ROWS_AT_ONCE) await this.flush();
   }
@@ -152,7 +151,7 @@ export class ImportEvents {
     for await (const events of this.parts()) {
       yield await takeEvents(transaction, events);
       if ((taken += events.length) - told < EVENTS_A_MESSAGE) continue;
-      this.progress?.(`Staged ${inFigures((told = taken))} of ${inFigures(this.count)} events`);
+      this.progress?.(`Staged ${formatCount((told = taken))} of ${formatCount(this.count)} events`);
     }
     if (taken < this.count) throw new Error('The scratch database gave back only some of the events.');
     if (told > 0) this.progress?.('Working out what holds when');

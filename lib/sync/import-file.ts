@@ -13,10 +13,15 @@ import { recognise } from '@/lib/sources/files/recognise';
 import { sqlTextOf } from '@/lib/sources/files/sql';
 import type { InputFile } from '@/lib/sources/files/walk';
 import { readDashboardFile, type DashboardFile } from '@/lib/sources/lakeview/file';
+import type { Source, SourceFile } from '@/lib/sources/source';
 import type { FileReader } from '@/lib/store/duckdb/file-reader';
 import type { ImportEvents } from './import-events';
 import { readExport, requireUsable, type ExportFile } from './import-export';
-import type { Recognised } from './import-sources';
+
+export interface Recognised {
+  source: Source;
+  file: SourceFile;
+}
 
 export type ReadFile = { input: InputFile } & (
   | { format: 'export'; file: ExportFile }

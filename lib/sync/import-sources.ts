@@ -4,22 +4,18 @@ import type { Facts, SchemaColumn as StatedColumn } from '@/lib/model/facts';
 import { groupBy } from '@/lib/model/multimap';
 import { nodeKey } from '@/lib/model/names';
 import { pause } from '@/lib/model/turns';
+import { formatCount } from '@/lib/model/wording';
 import type { InputFile } from '@/lib/sources/files/walk';
-import type { Context, Reading, Source, SourceFile } from '@/lib/sources/source';
+import type { Context, Reading, SourceFile } from '@/lib/sources/source';
 import { SOURCES } from '@/lib/sources/sources';
 import type { SchemaColumn } from '@/lib/sql-lineage/lineage';
 import { inWorker } from '@/lib/sql-reader/pool';
-import type { Offered } from './import-file';
+import type { Offered, Recognised } from './import-file';
 import type { ImportSchemas } from './import-schemas';
 import type { Spool } from './spool';
 
 /** Of one file. The rest are counted. */
 const MAX_UNREAD = 10_000;
-
-export interface Recognised {
-  source: Source;
-  file: SourceFile;
-}
 
 export interface ReadSources {
   /** Where each reading's facts are in the spool. */
@@ -87,7 +83,7 @@ export async function readSources(
     }
   }
   for (const [input, { records, unread, more, skipped }] of tallies) {
-    if (more > 0) unread.add(`${more.toLocaleString('en')} more parts could not be read.`);
+    if (more > 0) unread.add(`${formatCount(more)} more parts could not be read.`);
     read.files.set(input, { records, unread: [...unread], skipped });
   }
   return read;

@@ -2,6 +2,7 @@ import { messageOf, Problem } from '@/lib/model/errors';
 import type { Alias, Facts } from '@/lib/model/facts';
 import type { Stitch } from '@/lib/model/stitch';
 import type { Instant } from '@/lib/model/time';
+import { counted } from '@/lib/model/wording';
 import { declaredFileFacts } from '@/lib/sources/declared/edges';
 import { importAllowance } from '@/lib/sources/files/allowance';
 import { MAX_RECORD } from '@/lib/sources/files/text';
@@ -126,7 +127,7 @@ export async function importPaths(
   const now = Date.now();
   return withScratch(async (reader, spool) => {
     reader.stopAt(store.engine.interrupted);
-    progress?.(`Reading ${inputs.length} ${inputs.length === 1 ? 'file' : 'files'}`);
+    progress?.(`Reading ${counted(inputs.length, 'file')}`);
     const read: ReadFile[] = [];
     const hold = importAllowance('declared rows, SQL and dashboards', 'Import them in parts.');
     const events = new ImportEvents(reader.session(), spool, progress);

@@ -31,6 +31,5 @@ export function useAlertChange<Name extends 'silence' | 'unsilence' | 'test-webh
   return useMutation({
     mutationFn: (input: object) => operate(name, input),
     onSuccess: () => void client.invalidateQueries({ queryKey: ['alerts'] }),
-    networkMode: 'always',
   });
 }

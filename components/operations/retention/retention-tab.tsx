@@ -9,6 +9,7 @@ import { Ago } from '@/components/ui/ago';
 import { Confirm, FormDialog } from '@/components/ui/form-dialog';
 import { Section } from '@/components/ui/section';
 import type { OperationOutput } from '@/lib/answers/shapes/operations';
+import { formatCount } from '@/lib/model/wording';
 
 type Retention = OperationOutput<'retention'>;
 
@@ -30,7 +31,6 @@ function useUpkeep(name: 'prune' | 'compact'): {
   const change = useMutation({
     mutationFn: () => operate(name, {}),
     onSettled: () => void client.invalidateQueries({ queryKey: KEY }),
-    networkMode: 'always',
   });
   return { ...change, start: () => change.mutate() };
 }
@@ -102,7 +102,7 @@ function Upkeep({ days, horizon, embedded, last }: Retention): ReactNode {
   return (
     <>
       <p role="status" className="text-base leading-6.5 font-medium">
-        History is kept for {days.toLocaleString('en-US')} days.{' '}
+        History is kept for {formatCount(days)} days.{' '}
         {horizon === null
           ? 'None has been pruned yet.'
           : `Questions are answered from ${horizon.slice(0, 10)} on.`}

@@ -5,7 +5,7 @@ import { Ago } from '@/components/ui/ago';
 import { Confirm, Field, FIELD, FormDialog } from '@/components/ui/form-dialog';
 import { Section } from '@/components/ui/section';
 import type { Replay } from '@/lib/answers/shapes/replay';
-import { DAY, formatTime, parseTime } from '@/lib/model/time';
+import { DAY, formatDate, formatTime, parseTime } from '@/lib/model/time';
 import { Action, CloseDialog, Fault, type Look, Note, Status } from './parts';
 import { useRefresh, useSyncAnswer, useSyncChange } from './use-sync';
 
@@ -18,7 +18,7 @@ const STATES: Record<Replay['state'], Look> = {
   cancelled: ['Cancelled', Ban, 'text-muted'],
 };
 
-const daysAgo = (days: number): string => formatTime(Date.now() - days * DAY).slice(0, 10);
+const daysAgo = (days: number): string => formatDate(Date.now() - days * DAY);
 
 function ReplayForm(): ReactNode {
   const start = useSyncChange('start-replay');

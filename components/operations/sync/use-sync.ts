@@ -44,7 +44,6 @@ export function useSyncChange<Asked extends Name>(
   return useMutation({
     mutationFn: (input: object) => operate(name, input),
     onSettled: () => void refresh(),
-    networkMode: 'always',
   });
 }
 

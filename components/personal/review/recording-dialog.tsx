@@ -20,7 +20,7 @@ interface FormProps {
 }
 
 function RecordingForm({ record, confirm = 'Record', children }: FormProps): ReactNode {
-  const change = useMutation({ mutationFn: record, networkMode: 'always' });
+  const change = useMutation({ mutationFn: record });
   if (change.data !== undefined) return <Done>{change.data}</Done>;
   const submit = (event: FormEvent<HTMLFormElement>): void => {
     event.preventDefault();

@@ -3,19 +3,20 @@ import { Ago } from '@/components/ui/ago';
 import { Rows } from '@/components/ui/rows';
 import { Section } from '@/components/ui/section';
 import type { Claim, Declaration, Revision } from '@/lib/answers/shapes/declared';
+import { capitalised, firstFew } from '@/lib/model/wording';
 
 const COLUMNS_SHOWN = 12;
 
 function actionInWords({ action, restores }: Revision): string {
   if (action === 'restored') return restores === 0 ? 'Undone' : `Back to revision ${restores}`;
-  return action.charAt(0).toUpperCase() + action.slice(1);
+  return capitalised(action);
 }
 
 function claimInWords({ source, target, columns }: Claim): string {
-  const pairs = columns
-    .slice(0, COLUMNS_SHOWN)
-    .map((pair) => [pair.source, pair.target].filter(Boolean).join(' → '));
-  if (columns.length > COLUMNS_SHOWN) pairs.push(`${columns.length - COLUMNS_SHOWN} more`);
+  const pairs = firstFew(
+    columns.map((pair) => [pair.source, pair.target].filter(Boolean).join(' → ')),
+    COLUMNS_SHOWN,
+  );
   return `${source} → ${target}${pairs.length > 0 ? ` (${pairs.join(', ')})` : ''}`;
 }
 

@@ -11,7 +11,6 @@ export function useDeclarationChange<Input>(
   const client = useQueryClient();
   return useMutation({
     mutationFn: change,
-    networkMode: 'always',
     async onSettled(changed) {
       await client.invalidateQueries({ queryKey: ['answer'] });
       if (changed) onChanged(changed);

@@ -2,6 +2,7 @@ import { createTarPacker } from 'modern-tar';
 import { Problem } from '@/lib/model/errors';
 import { MAX_FILES, MAX_UPLOAD_BYTES } from '@/lib/model/import-limits';
 import { isLitter } from '@/lib/model/litter';
+import { formatCount } from '@/lib/model/wording';
 
 /** By path, from the folder or file that was chosen. */
 export type Chosen = ReadonlyMap<string, File>;
@@ -51,7 +52,7 @@ export async function archiveOf(
   if (chosen.size > MAX_FILES || total > MAX_UPLOAD_BYTES)
     throw new Problem(
       'too_large',
-      `One upload takes at most ${MAX_FILES.toLocaleString('en-US')} files and ${MAX_UPLOAD_BYTES / 2 ** 30} GB.`,
+      `One upload takes at most ${formatCount(MAX_FILES)} files and ${MAX_UPLOAD_BYTES / 2 ** 30} GB.`,
     );
   const { readable, controller } = createTarPacker();
   async function pack(): Promise<void> {

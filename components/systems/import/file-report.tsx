@@ -6,6 +6,7 @@ import { Section } from '@/components/ui/section';
 import { counted } from '@/components/wording/counts';
 import type { ImportPreview } from '@/lib/answers/shapes/preview';
 import { placeOf } from '@/lib/model/import-report';
+import { capitalised } from '@/lib/model/wording';
 
 type Report = Pick<ImportPreview, 'files' | 'skipped' | 'failures' | 'gaps' | 'unread' | 'dashboards'>;
 
@@ -59,7 +60,7 @@ export function FileReport({ report }: { report: Report }): ReactNode {
           <Rows items={skipped} first={5} empty="">
             {({ path, reason }) => (
               <Line icon={<CircleMinus className="text-muted" />} path={path}>
-                {reason.charAt(0).toUpperCase() + reason.slice(1)}
+                {capitalised(reason)}
               </Line>
             )}
           </Rows>

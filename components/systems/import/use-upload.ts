@@ -45,7 +45,6 @@ export function useUpload<Shape extends z.ZodType>(route: string, shape: Shape):
   const [progress, setProgress] = useState<Progress>({ phase: 'packing' });
   const running = useRef<AbortController>(undefined);
   const upload = useMutation({
-    networkMode: 'always',
     async mutationFn({ pack, query }: Offer) {
       const { signal } = (running.current = new AbortController());
       setProgress({ phase: 'packing' });

@@ -65,13 +65,11 @@ function RuleForm(): ReactNode {
   const client = useQueryClient();
   const preview = useMutation({
     mutationFn: async (fields: Fields) => operate('preview-rule', ruleOf(fields)),
-    networkMode: 'always',
   });
   const add = useMutation({
     mutationFn: async (fields: Fields) =>
       operate('add-rule', { ...ruleOf(fields), reason: fields.reason, hide: Boolean(fields.hide) }),
     onSuccess: () => void client.invalidateQueries({ queryKey: ['answer'] }),
-    networkMode: 'always',
   });
   if (add.data) return <Done>{add.data.summary}</Done>;
   const step = preview.data ? add : preview;

@@ -12,6 +12,7 @@ import { Name } from '@/components/ui/name';
 import { counted } from '@/components/wording/counts';
 import type { Done, StitchEntry } from '@/lib/answers/shapes/stitching';
 import type { StitchKind } from '@/lib/model/stitch';
+import { firstFew } from '@/lib/model/wording';
 import { ReasonedAction } from './actions';
 import { AddRule } from './add-rule';
 import { useIsAdmin } from './fields';
@@ -56,8 +57,10 @@ function Entry({ entry, onDone }: { entry: StitchEntry; onDone: () => void }): R
   const { kind, state, name, dataset, renames, joins } = entry;
   const { label, undone, undo, title, change } = KINDS[kind];
   const mayUndo = useIsAdmin() || kind !== 'rule';
-  const pairs = renames.slice(0, RENAMES_SHOWN).map(({ from, to }) => `${from} → ${to}`);
-  if (renames.length > RENAMES_SHOWN) pairs.push(`${renames.length - RENAMES_SHOWN} more`);
+  const pairs = firstFew(
+    renames.map(({ from, to }) => `${from} → ${to}`),
+    RENAMES_SHOWN,
+  );
   return (
     <li className="flex flex-wrap items-start gap-x-4 gap-y-1 px-3 py-2.5 text-xs leading-5">
       <div className="w-full md:w-96">

@@ -4,7 +4,7 @@ import type { Finding, Verdict } from '@/lib/alerts/life-cycle';
 import type { Alert, Condition, Standards, Watch } from '@/lib/alerts/records';
 import { asking } from '@/lib/answers/asking';
 import { criticalDatasets } from '@/lib/answers/health/critical';
-import { DAY, HOUR, type Instant } from '@/lib/model/time';
+import { DAY, HOUR, startOfDay, type Instant } from '@/lib/model/time';
 import { measurementsSince } from '@/lib/store/measurements';
 import { Breakages, RECENT } from './breakages';
 import { fallingCoverage, MEASURED_OVER } from './coverage';
@@ -92,7 +92,7 @@ export class Judge {
         hasCritical,
         standards,
         checkedAt,
-        prunedAt: now - (now % DAY),
+        prunedAt: startOfDay(now),
         errors,
       },
     };

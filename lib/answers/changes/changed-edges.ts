@@ -3,6 +3,7 @@ import { NO_COLUMNS, readColumnPairs, type ColumnPair } from '@/lib/answers/colu
 import { LINKS_PER_PAGE } from '@/lib/answers/edges';
 import type { Side } from '@/lib/answers/sides';
 import type { Moment } from '@/lib/graph/moment';
+import { chunksOf } from '@/lib/model/chunks';
 import { addTo, groupBy } from '@/lib/model/multimap';
 
 export const EDGE_CHANGES = ['removed', 'added'] as const;
@@ -62,8 +63,7 @@ export async function* changedEdges(question: Asking, walks: Comparison): AsyncI
   );
 
   const order = [...byEnds.keys()].sort((a, b) => a - b);
-  for (let start = 0; start < order.length; start += LINKS_PER_PAGE) {
-    const page = order.slice(start, start + LINKS_PER_PAGE);
+  for (const page of chunksOf(order, LINKS_PER_PAGE)) {
     const wanted = page.flatMap((ends) => beside.get(ends) ?? []).filter((link) => links.hasColumns(link));
     const stored = await readColumnPairs(store, wanted);
     const pairsOf = (link: number): ColumnPair[] =>

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { VisibleLineage } from '@/lib/access/gate';
 import { readBodies } from '@/lib/answers/derivations';
+import { chunksOf } from '@/lib/model/chunks';
 import { groupBy } from '@/lib/model/multimap';
 import type { ColumnVersion } from '@/lib/sources/sql/expression-digests';
 import { eachInWorker } from '@/lib/sql-reader/pool';
@@ -31,10 +32,7 @@ interface Series {
   changes?: RecordedChange[];
 }
 
-function* inChunks(all: Series[]): Generator<Series[]> {
-  for (let start = 0; start < all.length; start += SERIES_PER_STATEMENT)
-    yield all.slice(start, start + SERIES_PER_STATEMENT);
-}
+const inChunks = (all: Series[]): Iterable<Series[]> => chunksOf(all, SERIES_PER_STATEMENT);
 
 /** Only those with several derivations, by a key that changes with any of them. */
 function seriesIn({ nodes, timeline: { links, derivations } }: VisibleLineage): Map<string, Series> {

@@ -4,6 +4,7 @@ import { counted } from '@/lib/answers/describe';
 import type { Finding, Unchecked } from '@/lib/answers/shapes/check';
 import type { Gap } from '@/lib/answers/shapes/common';
 import { foldCase, formatName, nodeKey } from '@/lib/model/names';
+import { listOfFew } from '@/lib/model/wording';
 import type { Draft } from './draft';
 import { LiveUses } from './live-uses';
 import { isNameGap, type Statement } from './read-change';
@@ -30,8 +31,7 @@ async function undecidedIn(question: Asking, drafts: Draft[]): Promise<Unchecked
   return open.flatMap(({ live, definedBy, undecided, uses }) => {
     const used = undecided.filter((column) => uses.ofColumn(column).size > 0);
     if (used.length === 0) return [];
-    const more = used.length > NAMED_COLUMNS ? ` and ${used.length - NAMED_COLUMNS} more` : '';
-    const columns = used.slice(0, NAMED_COLUMNS).join(', ') + more;
+    const columns = listOfFew(used, NAMED_COLUMNS);
     const cause = definedBy.gaps[0]?.message ?? 'The statement does not list them all.';
     return { ...definedBy.where, message: `Whether ${live.name} keeps ${columns} cannot be told. ${cause}` };
   });

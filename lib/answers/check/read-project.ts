@@ -3,6 +3,7 @@ import type { Asking } from '@/lib/answers/asking';
 import { MAX_CHECKED_FILES, type CheckInput, type Unchecked, type Where } from '@/lib/answers/shapes/check';
 import { Problem } from '@/lib/model/errors';
 import { foldCase, nodeKey } from '@/lib/model/names';
+import { formatCount } from '@/lib/model/wording';
 import { Deriver } from '@/lib/sources/dbt/derive';
 import { digestOf, ProjectGraph } from '@/lib/sources/dbt/graph';
 import { kindOf } from '@/lib/sources/dbt/names';
@@ -93,7 +94,7 @@ export async function readProject(
     const before = live.models.get(nodeKey(graph.names.process(node.id)));
     if (isUnchanged(before, model) && !(isReached && node.sql !== undefined)) continue;
     if (statements.length === MAX_CHECKED_FILES) {
-      const most = `${MAX_CHECKED_FILES.toLocaleString('en')} changed models at most`;
+      const most = `${formatCount(MAX_CHECKED_FILES)} changed models at most`;
       throw new Problem('too_large', `One check takes ${most}. Import the manifest that is live first.`);
     }
     const shape = shapeOf(node);

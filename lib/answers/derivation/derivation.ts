@@ -14,6 +14,7 @@ import type {
 } from '@/lib/answers/shapes/derivation';
 import { datasetsOf } from '@/lib/answers/shown-derivations';
 import { Testimony } from '@/lib/answers/testimony';
+import { chunksOf } from '@/lib/model/chunks';
 import { Problem } from '@/lib/model/errors';
 import { groupBy } from '@/lib/model/multimap';
 import { formatName } from '@/lib/model/names';
@@ -77,8 +78,7 @@ export async function streamDerivation(
   const tableOnly = groupBy(fringe.tableOnly, (link) => moment.target(link));
 
   async function* pages(): AsyncIterable<DerivedField[]> {
-    for (let start = 0; start < listed.length; start += COLUMNS_PER_PAGE) {
-      const page = listed.slice(start, start + COLUMNS_PER_PAGE);
+    for (const page of chunksOf(listed, COLUMNS_PER_PAGE)) {
       const columns = page.map(({ column }) => column);
       const transformations = await Transformations.of(question, reach, columns, testimony, derived);
       yield page.map(({ column, dataset, stage, cycle }) => {

@@ -8,6 +8,7 @@ import { isOutside, isView } from '@/lib/model/kinds';
 import { groupBy } from '@/lib/model/multimap';
 import { foldCase, isCatalogName, placeOf } from '@/lib/model/names';
 import { formatTime, HOUR, type Instant } from '@/lib/model/time';
+import { firstFew } from '@/lib/model/wording';
 import { DEFINITION, type Clues, type LastWrite } from './clues';
 import { reasonOf } from './reasons';
 
@@ -23,7 +24,7 @@ function named({ nodes }: VisibleLineage, ids: number[]): string {
   const all = [...new Set(ids)];
   const isDataset = nodes.role(all[0]) === 'dataset';
   const first = refsOf(nodes, all, NAMED).map(({ name, label }) => asCode(isDataset ? name : label));
-  return inWords.format(all.length > NAMED ? [...first, `${all.length - NAMED} more`] : first);
+  return inWords.format(firstFew(first, NAMED, all.length));
 }
 
 /** What the name alone tells, so it is the same for a hidden table and for none. */

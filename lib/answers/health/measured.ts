@@ -4,6 +4,7 @@ import type { Measure } from '@/lib/answers/shapes/health';
 import type { HealthSettings, Targets } from '@/lib/model/health';
 import { DAY, type Instant } from '@/lib/model/time';
 import { formatAmount } from '@/lib/model/units';
+import { formatCount } from '@/lib/model/wording';
 import { figureOf, type Measurement } from '@/lib/store/measurements';
 import { sumOf, type TableCoverage } from './coverage';
 import { judged, pointsOf, type Period } from './measure';
@@ -25,7 +26,7 @@ interface Definition extends Pick<Measure, 'group' | 'label' | 'unit' | 'bound'>
 }
 
 const outOf = ({ value, total }: Measurement, noun: string): string =>
-  `${value.toLocaleString('en-US')} of ${counted(total ?? 0, noun)}`;
+  `${formatCount(value)} of ${counted(total ?? 0, noun)}`;
 
 function growth(last: Measurement, all: Measurement[]): string {
   const days = (last.measured_at - all[0].measured_at) / DAY;

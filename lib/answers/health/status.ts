@@ -6,6 +6,7 @@ import type { Measure, Status } from '@/lib/answers/shapes/health';
 import { may } from '@/lib/model/rights';
 import { formatTime } from '@/lib/model/time';
 import { formatAmount } from '@/lib/model/units';
+import { firstFew } from '@/lib/model/wording';
 import { MEASUREMENT_NAMES, measurementsSince, type Measurement } from '@/lib/store/measurements';
 import { currentSurvey } from './coverage';
 import { freshnessMeasures } from './freshness';
@@ -23,10 +24,9 @@ function inBrief({ group, label, value, unit }: Measure): string {
 
 function verdictOf(measures: Measure[], gaps: Gap[]): Pick<Status, 'state' | 'summary'> {
   const missed = measures.filter(({ met }) => met === false);
-  const rest = missed.length > NAMED ? [`${missed.length - NAMED} more`] : [];
   const targets =
     missed.length > 0
-      ? `${counted(missed.length, 'target')} missed: ${inWords.format([...missed.slice(0, NAMED).map(inBrief), ...rest])}.`
+      ? `${counted(missed.length, 'target')} missed: ${inWords.format(firstFew(missed.map(inBrief), NAMED))}.`
       : 'Every target that is measured is met.';
   const has = (kind: Gap['kind']): boolean => gaps.some((gap) => gap.kind === kind);
   if (has('source_failing'))

@@ -8,6 +8,7 @@ import type { Drift } from '@/lib/graph/personal/drift';
 import { groupBy } from '@/lib/model/multimap';
 import { compareNames, foldCase, formatName } from '@/lib/model/names';
 import { formatTime } from '@/lib/model/time';
+import { formatCount } from '@/lib/model/wording';
 import { unlistedGaps } from './gaps';
 import { matcherOf, scopeOf } from './review-scope';
 
@@ -51,7 +52,7 @@ function summaryOf({ standing, due }: Decisions['total']): string {
   if (standing === 0) return 'No decision stands.';
   const stand = `${counted(standing, 'decision')} ${standing === 1 ? 'stands' : 'stand'}`;
   if (due === 0) return `${stand}, and none is due for review.`;
-  return `${stand}, and ${due.toLocaleString('en-US')} ${due === 1 ? 'is' : 'are'} due for review.`;
+  return `${stand}, and ${formatCount(due)} ${due === 1 ? 'is' : 'are'} due for review.`;
 }
 
 /** The history of stewards' decisions, with what has changed under those that are due for review. */

@@ -65,7 +65,7 @@ function* pagesOf(findings: Findings, groups: Group[], input: ViolationsInput): 
 function summaryOf({ lineage }: Asking, all: Totals[], total: Totals, className?: string): string {
   if (all.length === 0)
     return 'No policies are set, so nothing was judged. HEADWATER_POLICIES names their file.';
-  const policies = all.length === 1 ? '1 policy' : `${all.length} policies`;
+  const policies = counted(all.length, 'policy');
   const broken = all.filter(({ violation }) => violation > 0).length;
   const found =
     broken > 0

@@ -6,6 +6,7 @@ import { ownersOf } from '@/lib/answers/owners';
 import type { Gap } from '@/lib/answers/shapes/common';
 import { TROUBLED, type Failing, type FailingInput, type Troubled } from '@/lib/answers/shapes/quality';
 import { foldCase } from '@/lib/model/names';
+import { formatCount } from '@/lib/model/wording';
 import { badgeOf, judging, judgingGaps, statusOf, type Judging } from './judging';
 import type { Outcomes } from './outcomes';
 import { lasts, type Trouble } from './trouble';
@@ -24,11 +25,10 @@ export function failingProcesses(nodes: VisibleNodes, outcomes: Outcomes): Troub
 
 function summaryOf(total: Failing['total']): string {
   const troubled = TROUBLED.reduce((sum, status) => sum + total[status], 0);
-  const digits = (count: number): string => count.toLocaleString('en-US');
   if (troubled === 0)
-    return `No dataset is known to be in trouble: ${digits(total.passed)} passed, and nothing vouches for ${digits(total.unknown)}.`;
+    return `No dataset is known to be in trouble: ${formatCount(total.passed)} passed, and nothing vouches for ${formatCount(total.unknown)}.`;
   const parts = TROUBLED.filter((status) => total[status] > 0).map(
-    (status) => `${digits(total[status])} ${PHRASES[status]}`,
+    (status) => `${formatCount(total[status])} ${PHRASES[status]}`,
   );
   return `${counted(troubled, 'dataset')} ${troubled === 1 ? 'is' : 'are'} in trouble: ${inWords.format(parts)}.`;
 }

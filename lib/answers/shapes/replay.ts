@@ -1,5 +1,6 @@
 /** Replay, reconciliation, the history of syncs, and what could not be read. All are for admins. */
 import { z } from 'zod';
+import { syncReport } from '@/lib/model/sync-report';
 import { timeText } from '@/lib/model/time';
 import { countInput, flagInput } from './common';
 
@@ -11,15 +12,6 @@ const paging = {
   limit: countInput.min(1).max(MAX_SYNC_PAGE).default(SYNC_PAGE).describe('How many to list'),
   offset: countInput.max(10_000_000).default(0).describe('How many to pass over first'),
 };
-
-export const syncReport = z.object({
-  batches: count,
-  rows: count,
-  newWrites: count,
-  newColumns: count,
-  newEdges: count,
-  gaps: z.array(z.string()),
-});
 
 export const REPLAY_STATES = ['running', 'done', 'failed', 'cancelled'] as const;
 

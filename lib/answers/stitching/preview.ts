@@ -4,6 +4,7 @@ import { asCode, counted, inWords } from '@/lib/answers/describe';
 import { OUTCOMES, type PreviewRow, type RulePreview } from '@/lib/answers/shapes/stitching';
 import { compareNames, foldCase } from '@/lib/model/names';
 import { renameText, stitchKey, type Choice } from '@/lib/model/stitch';
+import { formatCount } from '@/lib/model/wording';
 import { queryAll } from '@/lib/store/query';
 import { statement } from '@/lib/store/statements';
 import { copiesOf } from './border';
@@ -93,7 +94,7 @@ export async function previewOf(
     summary:
       found.length === 0
         ? `No stored name starts with ${asCode(rule.name)}. The rule would apply to those that arrive later.`
-        : `${asCode(rule.name)} matches ${counted(found.length, 'stored name')}, and would join ${total.joins.toLocaleString('en-US')}.`,
+        : `${asCode(rule.name)} matches ${counted(found.length, 'stored name')}, and would join ${formatCount(total.joins)}.`,
     warnings: [
       copies > 0 &&
         `Data flows between ${counted(copies, 'pair')}. Joining a table to its copy hides that step.`,

@@ -1,4 +1,4 @@
-import { DAY, formatTime, type Instant } from '@/lib/model/time';
+import { DAY, formatDate, type Instant } from '@/lib/model/time';
 
 /** UTC days since 1970. Reads are logged by day, so all use is judged by day. */
 export type Day = number;
@@ -7,7 +7,7 @@ export const NEVER: Day = -1;
 
 export const dayOf = (instant: Instant): Day => Math.floor(instant / DAY);
 
-export const dateOf = (day: Day): string => formatTime(day * DAY).split('T')[0];
+export const dateOf = (day: Day): string => formatDate(day * DAY);
 
 /** The latest day for each of some ids. */
 export class LastDays {

@@ -6,6 +6,7 @@ import type { Unused, UnusedInput } from '@/lib/answers/shapes/unused';
 import { Problem } from '@/lib/model/errors';
 import { groupBy } from '@/lib/model/multimap';
 import { foldCase, isCatalogName, placeOf } from '@/lib/model/names';
+import { formatCount } from '@/lib/model/wording';
 import { Activity } from './activity';
 import { columnGaps, coverageGaps, coveredPart, type Days, youngGap } from './caveats';
 import { dateOf, dayOf } from './days';
@@ -34,7 +35,7 @@ function summaryOf({ level, days }: UnusedInput, total: Unused['total'], covered
   if (total.judged === 0) return `No ${noun} can be judged for these ${counted(days, 'day')}.`;
   const judged = `${counted(total.judged, noun)}${level === 'columns' ? ' in tables that are in use' : ''}`;
   if (total.unused === 0) return `Use was seen in ${period} for each of ${judged}.`;
-  const [unused, written] = [total.unused, total.still_written].map((count) => count.toLocaleString('en-US'));
+  const [unused, written] = [total.unused, total.still_written].map(formatCount);
   const costly = total.still_written > 0 ? ` Still written: ${written}.` : '';
   return `No use was seen in ${period} for ${unused} of ${judged}.${costly}`;
 }

@@ -1,6 +1,7 @@
 /** The entities of all the files of one import, which refer to one another. */
 import { Problem } from '@/lib/model/errors';
 import { MAX_NAME_LENGTH } from '@/lib/model/names';
+import { formatCount } from '@/lib/model/wording';
 import type { InputFile } from '@/lib/sources/files/walk';
 import type { Document, RawEntity, Reference } from './format';
 import { nameOfDataset, splitColumn, type Identity } from './naming';
@@ -100,7 +101,7 @@ export class Entities {
     if (this.byGuid.size + this.relations.length > MAX_ENTITIES)
       throw new Problem(
         'too_large',
-        `one import takes ${MAX_ENTITIES.toLocaleString('en')} entities and relations at most.`,
+        `one import takes ${formatCount(MAX_ENTITIES)} entities and relations at most.`,
       );
     return all.length + Number(Boolean(relationship));
   }

@@ -1,4 +1,5 @@
 /** An archive from `istool`: one XMI file for each asset. Its elements are turned into the records of a `.dsx`. */
+import { capitalised } from '@/lib/model/wording';
 import { decoded } from '@/lib/sources/files/text';
 import { inFile } from '@/lib/sources/files/walk';
 import { childrenNamed, descendantsOf, readXml, type XmlElement } from '@/lib/sources/files/xml';
@@ -30,10 +31,8 @@ function fieldsOf(given: Attributes): Fields {
 }
 
 /** An attribute is named as its field, but for the first letter. */
-function capitalised(attributes: Attributes): Attributes {
-  return Object.fromEntries(
-    Object.entries(attributes).map(([name, value]) => [name[0].toUpperCase() + name.slice(1), value]),
-  );
+function withCapitals(attributes: Attributes): Attributes {
+  return Object.fromEntries(Object.entries(attributes).map(([name, value]) => [capitalised(name), value]));
 }
 
 function childAttributes(element: XmlElement, name: string): Attributes {
@@ -109,7 +108,7 @@ function recordsOf(root: XmlElement): DsRecord[] {
     collections: Record<string, Fields[]>,
   ): DsRecord => ({
     fields: fieldsOf({
-      ...capitalised(element.attributes),
+      ...withCapitals(element.attributes),
       Identifier: element.attributes.internalID,
       ...more,
     }),
@@ -126,7 +125,7 @@ function recordsOf(root: XmlElement): DsRecord[] {
     return recordOf(pin, more, {
       Properties: propertiesOf(link, ({ usage }) => usage === (isOutput ? 'Out' : 'In')),
       Columns: isOutput ? columnsOf(link, qualified) : [],
-      MetaBag: Array.from(descendantsOf(pin), ({ attributes }) => fieldsOf(capitalised(attributes))),
+      MetaBag: Array.from(descendantsOf(pin), ({ attributes }) => fieldsOf(withCapitals(attributes))),
     });
   };
   const stageRecord = (stage: XmlElement): DsRecord =>

@@ -1,6 +1,7 @@
 /** IBM DataStage exports. Each file is read twice: first for what jobs share, then job by job. */
 import { createReadStream } from 'node:fs';
 import { basename } from 'node:path';
+import { formatCount } from '@/lib/model/wording';
 import { bytesOf, decoded, isProseOrCode, type TextFile } from '@/lib/sources/files/text';
 import { eachInFile, inFile } from '@/lib/sources/files/walk';
 import type { Context, Reading, Source, SourceFile } from '@/lib/sources/source';
@@ -55,7 +56,7 @@ async function* read(files: SourceFile[], context: Context): AsyncGenerator<Read
     for await (const asset of assetsIn(file)) {
       await inFile(file.input.path, async () => library.add(asset, place++));
       if (asset.kind === 'job') jobs++;
-      tell(() => `Looking through ${file.input.path}: ${jobs.toLocaleString('en')} DataStage jobs so far`);
+      tell(() => `Looking through ${file.input.path}: ${formatCount(jobs)} DataStage jobs so far`);
     }
   }
 
@@ -77,7 +78,7 @@ async function* read(files: SourceFile[], context: Context): AsyncGenerator<Read
           unread: [`Job ${asset.name}: A later version in this import is read instead.`],
         };
       if (asset.kind === 'job') done++;
-      tell(() => `Read ${done.toLocaleString('en')} of ${jobs.toLocaleString('en')} DataStage jobs`);
+      tell(() => `Read ${formatCount(done)} of ${formatCount(jobs)} DataStage jobs`);
     }
     if (place === first)
       yield { ...nothing, records: 0, unread: ['It holds no job, shared container or parameter set.'] };

@@ -2,6 +2,7 @@
 import { noFacts, type Flow } from '@/lib/model/facts';
 import { foldCase, nodeKey } from '@/lib/model/names';
 import { formatTime, type Instant } from '@/lib/model/time';
+import { listOfFew } from '@/lib/model/wording';
 import { datasetFlow } from '@/lib/sources/mappings';
 import { definitionWrite, type Context, type Reading } from '@/lib/sources/source';
 import { flowsOf } from '@/lib/sources/sql/flows';
@@ -31,11 +32,7 @@ const NAMED_MODELS = 5;
 
 type Part = Omit<Reading, 'input'>;
 
-/** A list of models in a sentence. */
-function some(labels: string[]): string {
-  const more = labels.length > NAMED_MODELS ? ` and ${labels.length - NAMED_MODELS} more` : '';
-  return labels.slice(0, NAMED_MODELS).join(', ') + more;
-}
+const some = (labels: string[]): string => listOfFew(labels, NAMED_MODELS);
 
 function digestOfAll({ nodes, descriptions, exposures }: Manifest, catalog: Catalog['entries']): string {
   const ofNodes = nodes.map((node) => {

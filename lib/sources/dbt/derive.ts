@@ -1,6 +1,6 @@
 /** Reads a project's SQL, each model with the columns that its parents give. */
 import { addTo } from '@/lib/model/multimap';
-import { foldCase, nodeKey } from '@/lib/model/names';
+import { distinctNames, foldCase, nodeKey } from '@/lib/model/names';
 import { marksPersonalData } from '@/lib/model/tags';
 import type { Context } from '@/lib/sources/source';
 import { deriveQuery, type ForeignStatement } from '@/lib/sources/sql/foreign';
@@ -94,8 +94,7 @@ export class Deriver {
     const { reads, gaps } = read.derivation;
     if (gaps.length === 0) return read;
     const all = [...reads, ...this.graph.datasetsUnder(node.parents)];
-    const distinct = [...new Map(all.map((name) => [nodeKey(name), name])).values()];
-    return { ...read, derivation: { ...read.derivation, reads: distinct } };
+    return { ...read, derivation: { ...read.derivation, reads: distinctNames(all) } };
   }
 
   /**

@@ -4,6 +4,7 @@ import { z } from 'zod';
 import { Problem } from '@/lib/model/errors';
 import { columnSpelling, foldCase } from '@/lib/model/names';
 import type { Instant } from '@/lib/model/time';
+import { formatCount } from '@/lib/model/wording';
 import type { Head } from '@/lib/sources/files/text';
 import { metadata, optionalText, parsed, readArtifact } from './artifacts';
 import { MAX_NODES, project, type Node, type Project } from './project';
@@ -174,7 +175,7 @@ export async function readManifest(head: Head, hold: (characters: number) => voi
     map.set(id, item);
     hold(JSON.stringify(item).length);
     if (nodes.size + tests.size + exposures.size > MAX_NODES)
-      throw new Problem('too_large', `it has over ${MAX_NODES.toLocaleString('en')} nodes.`);
+      throw new Problem('too_large', `it has over ${formatCount(MAX_NODES)} nodes.`);
   }
   function readNode(value: unknown, id: string): void {
     if (id.startsWith('test.')) return keep(tests, id, testOf(parsed(testEntry, value, id)));

@@ -2,7 +2,7 @@
 import type { Derivation, DerivedColumn, DerivedWidget } from '@/lib/model/derivation';
 import { Problem } from '@/lib/model/errors';
 import { groupBy } from '@/lib/model/multimap';
-import { nodeKey, quoteIdentifier, splitParts } from '@/lib/model/names';
+import { distinctNames, nodeKey, quoteIdentifier, splitParts } from '@/lib/model/names';
 import { derivationOf } from '@/lib/sources/sql/derivation';
 import { storable } from '@/lib/sources/sql/secrets';
 import type { SqlOptions, StatementLineage } from '@/lib/sql-lineage/lineage';
@@ -132,7 +132,7 @@ export function deriveDashboard(
     columns: metrics.map(({ column }, place) => ({ ...column, name: names[place] })),
     steps,
     uses: [],
-    reads: [...new Map(widgets.flatMap(({ reads }) => reads).map((name) => [nodeKey(name), name])).values()],
+    reads: distinctNames(widgets.flatMap(({ reads }) => reads)),
     gaps: [
       ...new Set([
         ...widgets.flatMap(({ gaps }) => gaps),

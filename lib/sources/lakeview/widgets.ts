@@ -2,6 +2,7 @@
 import { z } from 'zod';
 import { Problem } from '@/lib/model/errors';
 import { addTo } from '@/lib/model/multimap';
+import { formatCount } from '@/lib/model/wording';
 import type { NamedExpression } from '@/lib/sql-lineage/read-selections';
 import type { Definition, Widget, WidgetQuery } from './format';
 
@@ -67,8 +68,7 @@ export function isFilter({ type }: Pick<Request, 'type'>): boolean {
 }
 
 function requireAtMost(limit: number, count: number, what: string): void {
-  if (count > limit)
-    throw new Problem('too_large', `its widgets have over ${limit.toLocaleString('en')} ${what}.`);
+  if (count > limit) throw new Problem('too_large', `its widgets have over ${formatCount(limit)} ${what}.`);
 }
 
 /** In the order of the file. A filter widget acts on those of its dataset, on its page or on all. */

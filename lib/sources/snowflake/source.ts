@@ -1,6 +1,7 @@
 /** Snowflake's `ACCESS_HISTORY`. A row's facts depend on no other row, so order and repeats do not matter. */
 import { noFacts, type Facts, type Flow, type Write } from '@/lib/model/facts';
 import { DAY, type Instant } from '@/lib/model/time';
+import { formatCount } from '@/lib/model/wording';
 import { serverAddress } from '@/lib/sources/addresses';
 import { eachInFile } from '@/lib/sources/files/walk';
 import { digestOfFlows } from '@/lib/sources/mappings';
@@ -152,7 +153,7 @@ async function* readFile(file: SourceFile, { defaults, progress }: Context): Asy
       tally.add(statement, effects);
     }
     if (!tally.isFull) continue;
-    progress(`${input.path}: ${(total += tally.records).toLocaleString('en')} statements`);
+    progress(`${input.path}: ${formatCount((total += tally.records))} statements`);
     yield { input, records: tally.records, facts: tally.close(), unread: [] };
     tally = new Tally();
   }

@@ -1,7 +1,7 @@
 /** Lineage from the SQL that another system's job, report or model holds, under our names for its tables. */
 import type { Derivation } from '@/lib/model/derivation';
 import { Problem } from '@/lib/model/errors';
-import { foldCase, isPath, nodeKey } from '@/lib/model/names';
+import { distinctNames, foldCase, isPath, nodeKey } from '@/lib/model/names';
 import { Bridge, type BridgedStatement } from '@/lib/sql-lineage/dialects/bridge';
 import { BLANK, BOUND, disguised, LINK, revealed } from '@/lib/sql-lineage/dialects/disguise';
 import { namedTables, type WrittenName } from '@/lib/sql-lineage/dialects/named-tables';
@@ -62,7 +62,7 @@ function datasetFor(sql: ForeignSql, reported: string): string | undefined {
 }
 
 function distinct(names: (string | undefined)[]): string[] {
-  return [...new Map(names.flatMap((name) => (name === undefined ? [] : [[nodeKey(name), name]]))).values()];
+  return distinctNames(names.filter((name) => name !== undefined));
 }
 
 function unread(cause: string, reads: string[] = [], target?: string): ForeignStatement {

@@ -1,6 +1,7 @@
 /** SQL of another dialect as Databricks SQL with the same lineage, and the way back to what was written. */
 import { Problem } from '@/lib/model/errors';
 import { isPath } from '@/lib/model/names';
+import { formatCount } from '@/lib/model/wording';
 import { BLANK, disguised } from './disguise';
 import { rephrased, type Speech } from './phrases';
 import { piecesOf, type Piece } from './pieces';
@@ -31,7 +32,7 @@ export class Bridge {
     private readonly speech: Speech,
   ) {
     if (source.length > MAX_LENGTH)
-      throw new Problem('too_large', `It is longer than ${MAX_LENGTH.toLocaleString('en')} characters.`);
+      throw new Problem('too_large', `It is longer than ${formatCount(MAX_LENGTH)} characters.`);
     const { dialect } = speech;
     for (const pieces of statementsOf(piecesOf(source, dialect), dialect)) {
       const statement: BridgedStatement = { start: this.text.length, pieces };

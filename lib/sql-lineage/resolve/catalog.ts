@@ -1,6 +1,6 @@
 /** The tables that a text can name, and their columns as the text has left them so far. */
 import { groupBy } from '@/lib/model/multimap';
-import { foldCase, isPath, nodeKey, nodeSpelling } from '@/lib/model/names';
+import { distinctNames, foldCase, isPath, nodeKey, nodeSpelling } from '@/lib/model/names';
 import { shapeOf, type Shape } from '@/lib/sql-lineage/derive/shape';
 import { originValue, type Value } from '@/lib/sql-lineage/derive/value';
 import type { SchemaColumn, SqlOptions } from '@/lib/sql-lineage/lineage';
@@ -82,10 +82,7 @@ export class Catalog {
 
   private completed(name: string, findings: Findings): string {
     const lastPart = (full: string): string => nodeKey(full.slice(full.lastIndexOf('.') + 1));
-    this.byLastPart ??= groupBy(
-      new Map(this.knownNames.map((known) => [nodeKey(known), known])).values(),
-      lastPart,
-    );
+    this.byLastPart ??= groupBy(distinctNames(this.knownNames), lastPart);
     const start = this.catalog === undefined ? '' : `${foldCase(this.catalog)}.`;
     const matches = (this.byLastPart.get(lastPart(name)) ?? []).filter(
       (known) => nodeKey(known).startsWith(start) && nodeKey(known).endsWith(`.${nodeKey(name)}`),

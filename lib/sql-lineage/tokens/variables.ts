@@ -1,4 +1,5 @@
 import { Problem } from '@/lib/model/errors';
+import { formatCount } from '@/lib/model/wording';
 import { decodeString } from './delimited';
 import { endsStatement, MAX_SQL_LENGTH, type Token } from './token';
 import { TEMPLATE, tokenise } from './tokenise';
@@ -6,10 +7,7 @@ import { TEMPLATE, tokenise } from './tokenise';
 const ANY_TEMPLATE = new RegExp(TEMPLATE.source, 'g');
 
 export function tooLong(): Problem {
-  return new Problem(
-    'too_large',
-    `The SQL is longer than ${MAX_SQL_LENGTH.toLocaleString('en')} characters.`,
-  );
+  return new Problem('too_large', `The SQL is longer than ${formatCount(MAX_SQL_LENGTH)} characters.`);
 }
 
 function withoutNamespace(key: string): string {

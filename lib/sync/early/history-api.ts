@@ -1,5 +1,6 @@
 /** `GET /api/2.0/sql/history/queries`: the statements of SQL warehouses and serverless compute, latest start first. */
 import { z } from 'zod';
+import { chunksOf } from '@/lib/model/chunks';
 import { Problem } from '@/lib/model/errors';
 import type { Instant } from '@/lib/model/time';
 import type { RestGet } from '@/lib/store/databricks/rest';
@@ -86,8 +87,7 @@ export class HistoryApi {
   }
 
   async *withIds(ids: string[]): AsyncGenerator<Query[]> {
-    for (let start = 0; start < ids.length; start += IDS_PER_REQUEST) {
-      const some = ids.slice(start, start + IDS_PER_REQUEST);
+    for (const some of chunksOf(ids, IDS_PER_REQUEST)) {
       yield (await this.ask(some.map((each) => ['statement_ids', each]))).queries;
     }
   }

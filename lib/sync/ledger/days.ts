@@ -3,7 +3,7 @@ import { hash } from 'node:crypto';
 import { z } from 'zod';
 import { groupBy } from '@/lib/model/multimap';
 import type { Columns } from '@/lib/model/system-tables';
-import { DAY, HOUR, type Instant } from '@/lib/model/time';
+import { DAY, HOUR, startOfDay, type Instant } from '@/lib/model/time';
 import type { Session } from '@/lib/store/engine';
 import { queryAll, type Reader } from '@/lib/store/query';
 import { statement } from '@/lib/store/statements';
@@ -14,7 +14,7 @@ import type { Balance, Range } from './ledger';
 const SHORTEST_WAIT = 6 * HOUR;
 const LONGEST_WAIT = 30 * DAY;
 
-export const dayOf = (time: Instant): Instant => Math.floor(time / DAY) * DAY;
+export const dayOf = startOfDay;
 export const nextMidnight = (time: Instant): Instant => Math.ceil(time / DAY) * DAY;
 
 const dayCheck = z.object({

@@ -3,6 +3,7 @@ import { z } from 'zod';
 import { groupBy } from '@/lib/model/multimap';
 import type { SystemTable } from '@/lib/model/system-tables';
 import { DAY, formatTime, type Instant } from '@/lib/model/time';
+import { formatCount } from '@/lib/model/wording';
 import type { Engine, Parameters } from '@/lib/store/engine';
 import { queryAll } from '@/lib/store/query';
 import { statement } from '@/lib/store/statements';
@@ -207,7 +208,7 @@ class ActivityReader {
     let claimed: Found[] = [];
     if (due.length > 0) {
       progress?.(
-        `Reading ${rowsIn(due).toLocaleString('en')} rows from ${formatTime(part.from)} to ${formatTime(part.to)}`,
+        `Reading ${formatCount(rowsIn(due))} rows from ${formatTime(part.from)} to ${formatTime(part.to)}`,
       );
       const record = async (transaction: Transaction): Promise<void> => {
         claimed = await claim(transaction, due);

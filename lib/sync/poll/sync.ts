@@ -1,4 +1,6 @@
+import type { z } from 'zod';
 import { messageOf, Problem } from '@/lib/model/errors';
+import type { syncReport } from '@/lib/model/sync-report';
 import { formatTime } from '@/lib/model/time';
 import type { Engine } from '@/lib/store/engine';
 import {
@@ -29,11 +31,7 @@ import { TABLE_NAMES } from './source-tables';
 export type { SyncOptions } from './pass';
 export { type SyncSettings, syncSettings } from './settings';
 
-export interface SyncReport extends BatchReport {
-  batches: number;
-  /** What could not be read, what that costs, and the fix. */
-  gaps: string[];
-}
+export type SyncReport = z.infer<typeof syncReport>;
 
 export function checkRange({ from, to }: SyncOptions): void {
   const end = Math.min(to ?? Infinity, Date.now());

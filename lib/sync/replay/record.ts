@@ -1,5 +1,6 @@
 /** The latest replay, kept in the store so that any process can show it, stop it or go on with it. */
 import { z } from 'zod';
+import { syncReport } from '@/lib/model/sync-report';
 import type { Session } from '@/lib/store/engine';
 import { queryAll } from '@/lib/store/query';
 import { statements } from '@/lib/store/statements';
@@ -23,14 +24,7 @@ const record = z.object({
   /** Since it last got any further. */
   failures: count,
   error: z.string().nullable(),
-  report: z.object({
-    batches: count,
-    rows: count,
-    newWrites: count,
-    newColumns: count,
-    newEdges: count,
-    gaps: z.array(z.string()),
-  }),
+  report: syncReport,
 });
 export type ReplayRecord = z.infer<typeof record>;
 

@@ -4,10 +4,12 @@
  */
 import packageJson from 'headwater/package.json' with { type: 'json' };
 import { z } from 'zod';
+import { chunksOf } from '@/lib/model/chunks';
 import { noFacts, type Attribute } from '@/lib/model/facts';
 import { groupBy } from '@/lib/model/multimap';
 import { isDefiner } from '@/lib/model/names';
 import type { Columns } from '@/lib/model/system-tables';
+import { formatCount } from '@/lib/model/wording';
 import type { Engine, Parameters } from '@/lib/store/engine';
 import { queryAll } from '@/lib/store/query';
 import { statement, statements } from '@/lib/store/statements';
@@ -102,8 +104,7 @@ async function* dueSubjects(engine: Engine, basis: Basis): AsyncGenerator<Subjec
   while (asked.length > 0) {
     const found = await Promise.all(asked.map((ask) => ask()));
     const ofTexts = [...groupBy(found.flat(), ({ text_id }) => text_id).values()];
-    for (let start = 0; start < ofTexts.length; start += TEXTS_PER_BATCH)
-      yield ofTexts.slice(start, start + TEXTS_PER_BATCH).flat();
+    for (const some of chunksOf(ofTexts, TEXTS_PER_BATCH)) yield some.flat();
     asked = asked.filter((_, at) => found[at].length === SUBJECTS_PER_QUERY);
     if (asked.length === 0) asked = waiting.splice(0, 1);
   }
@@ -115,11 +116,10 @@ export function markRead(engine: Engine, reader: string, version: number): Promi
 }
 
 function summaryOf({ outcomes }: Readings): string {
-  const counted = (list: unknown[]): string => list.length.toLocaleString('en');
   const problems = groupBy(outcomes, ({ problem }) => problem);
   problems.delete(null);
-  const gaps = Array.from(problems, ([problem, list]) => `${counted(list)} ${problem}`).sort();
-  const read = `Read the SQL of ${counted(outcomes)} writes and definitions`;
+  const gaps = Array.from(problems, ([problem, list]) => `${formatCount(list.length)} ${problem}`).sort();
+  const read = `Read the SQL of ${formatCount(outcomes.length)} writes and definitions`;
   return gaps.length > 0 ? `${read}; with gaps: ${gaps.join(', ')}` : read;
 }
 

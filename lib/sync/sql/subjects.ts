@@ -1,5 +1,6 @@
 /** What is waiting to be read: the text behind one of Unity Catalog's writes, or a view's definition at one time. */
 import { z } from 'zod';
+import { chunksOf } from '@/lib/model/chunks';
 import { groupBy } from '@/lib/model/multimap';
 import { compareNames, isCatalogName } from '@/lib/model/names';
 import type { StoredText } from '@/lib/sources/sql/stored-text';
@@ -55,8 +56,8 @@ const sorted = (names: string[]): string[] => [...new Set(names)].sort(compareNa
 async function textsOf(store: Reader, subjects: Subject[]): Promise<Map<string | null, string>> {
   const wanted = [...new Set(subjects.flatMap(({ text_id }) => text_id ?? []))];
   const texts = new Map<string | null, string>();
-  for (let start = 0; start < wanted.length; start += TEXTS_PER_STATEMENT) {
-    const ids = wanted.slice(start, start + TEXTS_PER_STATEMENT).join();
+  for (const some of chunksOf(wanted, TEXTS_PER_STATEMENT)) {
+    const ids = some.join();
     for (const { id, body } of await queryAll(store, statement('sync/sql/texts'), { ids }, textRow))
       texts.set(id, body);
   }
