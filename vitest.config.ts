@@ -26,7 +26,10 @@ export default defineConfig({
     projects: [
       project(
         'unit',
-        ['{lib,cli,components,bench}/**/*.test.ts', 'test/{contract,stores,properties,resilience}/*.test.ts'],
+        [
+          '{lib,cli,components,bench}/**/*.test.ts',
+          'test/{ask,docs,contract,stores,properties,resilience}/*.test.ts',
+        ],
         4 * minutes,
         // Loading the modules again for each file would cost more than most files' tests.
         { isolate: false, setupFiles: 'test/support/shared-worker.ts' },

@@ -5,6 +5,7 @@ import { groupBy } from '@/lib/model/multimap';
 import { formatName } from '@/lib/model/names';
 import { formatTime } from '@/lib/model/time';
 import { CHECK_PATH, CHECKED_SQL } from './check';
+import { ASK_PATH, ASKED } from './english';
 import { day, VISIBLE_TABLE } from './lakehouse';
 import { isMarked, KINDS, kindsIn, marker, STEM } from './markers';
 import {
@@ -212,7 +213,11 @@ export async function plan(
   restrictedRoles: string[],
 ): Promise<Plan> {
   const isRead = (route: Route) => route.method === 'GET' && permits(route, restrictedRoles);
-  const reads = await planReads(admin, viewer, routes.filter(isRead));
+  const reads = await planReads(
+    admin,
+    viewer,
+    routes.filter((route) => isRead(route) && route.path !== ASK_PATH),
+  );
   const names = new Set(reads.flatMap(({ body }) => objectsIn(body)).map(({ name }) => `${name}`));
   const texts = [...names].filter((name) => /[.:]/.test(name));
   const alike = groupBy(texts.filter(isMarked), (text) => text.replace(WORD_OF_A_NAME, '*'));
@@ -225,6 +230,15 @@ export async function plan(
   ];
   for (const route of routes.filter(({ path }) => path === CHECK_PATH))
     reads.push(...CHECKED_SQL.map((about) => ({ route, query: {}, about, body: '' })));
+  for (const route of routes.filter(({ path }) => path === ASK_PATH)) {
+    const queries: Query[] = [
+      ...ASKED.map((q) => ({ q })),
+      ...someFor(0).map((about) => ({ q: 'what feeds it', about })),
+    ];
+    reads.push(
+      ...(await each(queries, async (query) => ({ route, query, ...(await send(admin, { route, query })) }))),
+    );
+  }
   const others = routes
     .filter((route) => !isRead(route) && route.path !== CHECK_PATH)
     .flatMap((route, turn) =>

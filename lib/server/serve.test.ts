@@ -49,6 +49,7 @@ test('every answer has the shape that the OpenAPI description gives it', async (
   const { body: declared } = await call('v1/declarations');
   const queries: Record<string, string> = {
     declaration: `node=${declared.declarations[0].name}`,
+    ask: 'q=what+feeds+company_kpis',
     search: 'q=revenue',
     tree: 'system=billing&schema=gold',
     process: `node=${traced.processes[0].name}`,

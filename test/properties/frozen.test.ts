@@ -110,7 +110,7 @@ const VALUES: Record<string, unknown[]> = {
   system: ['farm'],
   schema: ['ops'],
 };
-const ASKED = ['farm.ops.source', 'farm.ops.source.x', 'farm.ops.after', 'farm.ops.aftre'].map(
+const ASKED = ['farm.ops.source', 'farm.ops.source.x', 'ops.after', 'ops.aftre'].map(
   (name) => `what feeds ${name}`,
 );
 const TIMED = (Object.keys(QUESTIONS) as QuestionName[]).filter(

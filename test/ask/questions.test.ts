@@ -1,0 +1,171 @@
+import { readFileSync } from 'node:fs';
+import { mkdtemp, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import path from 'node:path';
+import fc from 'fast-check';
+import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
+import { askOutput } from '@/lib/answers/shapes/english';
+import { personalDataIn } from '@/lib/answers/audited';
+import { writeSampleLakehouse } from '@/lib/demo/sample-lakehouse';
+import { groupBy } from '@/lib/model/multimap';
+import { openDuckDb } from '@/lib/store/duckdb/engine';
+import { importPaths } from '@/lib/sync/import';
+import { runs } from '@/test/properties/settings';
+import { Headwater } from '@/test/support/open-store';
+import { restrictedTo } from '@/test/support/viewers';
+import { judge, type Labelled } from './judge';
+
+/** The Saturday for which the labels give their days. */
+const NOW = Date.UTC(2027, 0, 2, 12);
+
+let headwater: Headwater;
+
+beforeAll(async () => {
+  const folder = await mkdtemp(path.join(tmpdir(), 'headwater-ask-'));
+  await writeSampleLakehouse(folder, NOW);
+  headwater = await Headwater.open({ engine: await openDuckDb(':memory:'), index: true });
+  await importPaths(headwater.store, [folder], { asOf: NOW });
+  await headwater.refresh();
+  await headwater.indexReady();
+  await rm(folder, { recursive: true });
+  vi.setSystemTime(NOW);
+});
+
+afterAll(async () => {
+  vi.useRealTimers();
+  await headwater.close();
+});
+
+const read = (q: string, more = {}) => headwater.ask('ask', { q, answer: false, ...more });
+const inputOf = async (q: string, more = {}) => (await read(q, more)).reading?.input;
+
+function labelled(file: string): Labelled[] {
+  const lines = readFileSync(new URL(file, import.meta.url), 'utf8')
+    .trim()
+    .split('\n');
+  return lines.map((line) => JSON.parse(line));
+}
+
+test.each(['practice.jsonl'])('of %s, nine in ten are right and none is wrong', async (file) => {
+  const questions = labelled(file);
+  const verdicts = new Map<string, string>();
+  for (const each of questions) verdicts.set(each.q, judge(each, await read(each.q)));
+  const by = groupBy([...verdicts.keys()], (q) => verdicts.get(q));
+  expect(by.get('wrong') ?? []).toEqual([]);
+  expect(by.get('declined')?.length ?? 0, by.get('declined')?.join('\n')).toBeLessThanOrEqual(
+    questions.length / 10,
+  );
+});
+
+test('every kind of reading is answered by its own route, in one line', async () => {
+  const kinds = new Set<string>();
+  for (const { q } of labelled('practice.jsonl')) {
+    const { reading } = await read(q);
+    const kind = reading && `${reading.question} ${reading.part} ${Object.keys(reading.input)}`;
+    if (!kind || kinds.has(kind)) continue;
+    kinds.add(kind);
+    const asked = askOutput.parse(await headwater.ask('ask', { q, limit: 2 }));
+    expect(asked, q).toMatchObject({ status: 'read', reading, summary: expect.stringMatching(/^.{10,}\.$/) });
+  }
+  expect(kinds.size).toBeGreaterThan(30);
+});
+
+test('the answer is the one that the reading names, and is audited as that is', async () => {
+  const asked = await headwater.ask('ask', { q: 'where does email end up?', limit: 3 });
+  expect(asked.answer).toEqual(await headwater.ask('pii', { class: 'email_address', limit: 3 }));
+  expect(personalDataIn('ask', asked, [])).toEqual(['findings']);
+  expect((await headwater.ask('ask', { q: 'which jobs write to mrr_by_customer?' })).summary).toBe(
+    '`billing.gold.mrr_by_customer` has been written by `dbt finance`.',
+  );
+});
+
+describe('a name', () => {
+  test('with a typo is said to be corrected', async () => {
+    expect(await read('what feeds revnue_daily')).toMatchObject({
+      corrections: [{ typed: 'revnue_daily', read: 'revenue_daily' }],
+      reading: { link: '/explore?node=billing.gold.revenue_daily&direction=up' },
+    });
+  });
+
+  test.each([
+    'what feeds crm.gold.revenue_daily',
+    'what feeds customer_361',
+    'what feeds the payroll revenue dashboard',
+    'what feeds the payroll column of stripe_charges',
+    'why is the stripe_charges dashboard wrong',
+    'does fx_rates feed company_kpis',
+    "what doesn't depend on fx_rates",
+  ])('is not taken for one that it only resembles: %s', async (q) => {
+    expect((await read(q)).status).toBe('declined');
+  });
+
+  test('that is ambiguous gives choices, each of which is a question with one reading', async () => {
+    for (const q of [
+      'what feeds mrr_usd?',
+      'where does the Revenue column come from',
+      'what does the core job write',
+    ]) {
+      const { status, choices } = await read(q);
+      expect(status, q).toBe('ambiguous');
+      for (const choice of choices) expect((await read(choice.q)).reading, choice.q).toEqual(choice.reading);
+    }
+  });
+
+  test('is ambiguous only among what the asker may see', async () => {
+    const asked = await headwater.ask(
+      'ask',
+      { q: 'what feeds mrr_usd' },
+      restrictedTo(['analytics.scratch']),
+    );
+    expect(asked.reading?.input.node).toBe('analytics.scratch.price_sensitivity.mrr_usd');
+  });
+
+  test('may be "it"', async () => {
+    const q = 'what changed above it since Tuesday?';
+    expect(await inputOf(q, { about: 'billing.gold.arr' })).toEqual({
+      node: 'billing.gold.arr',
+      since: '2026-12-29T00:00:00.000Z',
+    });
+    expect(await read(q)).toMatchObject({ status: 'declined', summary: expect.stringContaining('`it`') });
+  });
+});
+
+test.each([
+  ['since Sunday', '2026-12-27T00:00', undefined],
+  ['since 15 December', '2026-12-15T00:00', undefined],
+  ['this week', '2026-12-28T00:00', undefined],
+  ['in the last 3 days', '2026-12-30T12:00', undefined],
+  ['yesterday', '2027-01-01T00:00', '2027-01-01T23:59'],
+  ['in December', '2026-12-01T00:00', '2026-12-31T23:59'],
+  ['between Monday and Wednesday', '2026-12-28T00:00', '2026-12-30T23:59'],
+  ['since 2026-12-20T14:30:00+01:00', '2026-12-20T13:30', undefined],
+])('%s is a period in UTC, whatever the zone of the machine', async (words, since, at) => {
+  for (const zone of ['UTC', 'Pacific/Auckland', 'America/Los_Angeles']) {
+    vi.stubEnv('TZ', zone);
+    const input = await inputOf(`what changed ${words}`).finally(vi.unstubAllEnvs);
+    expect([input?.since?.slice(0, 16), input?.at?.slice(0, 16)], zone).toEqual([since, at]);
+  }
+});
+
+test.each([
+  ['what changed since 01/12/2026', 'day first or month first'],
+  ['what will fail tomorrow', 'foretells nothing'],
+  ['what feeds company_kpis since Monday', 'not of a period'],
+  ['drop plan_mix', 'changes nothing'],
+  ['how many rows has plan_mix', 'not its values'],
+])('%s is declined with its cause', async (q, cause) => {
+  expect(await read(q)).toMatchObject({ status: 'declined', summary: expect.stringContaining(cause) });
+});
+
+test('any jumble of words gets a reply of the right shape', async () => {
+  const words = labelled('practice.jsonl').flatMap(({ q }) => q.split(' '));
+  const word = fc.oneof({ arbitrary: fc.constantFrom(...words), weight: 9 }, fc.string({ unit: 'grapheme' }));
+  await fc.assert(
+    fc.asyncProperty(fc.array(word, { minLength: 1, maxLength: 8 }), async (parts) => {
+      const q = `what ${parts.join(' ')}`;
+      const { status, reading } = askOutput.parse(await read(q));
+      expect(reading === null).toBe(status !== 'read');
+    }),
+    runs(200),
+  );
+});
