@@ -11,3 +11,4 @@ env:
   - { name: HEADWATER_SOURCE_CATALOGS, value: system }
   - { name: HEADWATER_SYNC_MINUTES, value: '2' }
   - { name: HEADWATER_SYNC_BY, value: app }
+  - { name: HEADWATER_MCP, value: 'off' }

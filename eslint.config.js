@@ -17,8 +17,9 @@ const MAY_IMPORT = {
   'sign-in': ['access', 'store'],
   answers: ['access', 'graph', 'sources/dbt', 'sources/sql', 'sql-lineage', 'sql-reader', 'store'],
   alerts: ['access', 'answers', 'graph', 'sign-in/loopback', 'store'],
+  mcp: ['answers/shapes'],
   doctor: ['access', 'alerts', 'sign-in', 'server', 'store', 'sync'],
-  server: ['access', 'alerts', 'sign-in', 'answers', 'graph', 'store', 'sync', 'sources'],
+  server: ['access', 'alerts', 'sign-in', 'answers', 'graph', 'mcp', 'store', 'sync', 'sources'],
 };
 const TESTS = ['**/*.test.ts', 'test/**', 'e2e/**'];
 

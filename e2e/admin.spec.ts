@@ -7,6 +7,7 @@ const rowsOf = (page: Page, table: string) => page.getByRole('region', { name: t
 test('an admin issues a token and revokes it, by the keyboard', async ({ page, shop }) => {
   await shop.oidc.signIn(page, `${shop.url}/admin/tokens`, USERS.admin);
   await expect(page.getByRole('heading', { name: 'No token has been issued' })).toBeVisible();
+  await expect(page.getByRole('region', { name: 'Agents' })).toContainText(/Off.*HEADWATER_MCP=on/);
 
   const dialog = page.getByRole('dialog');
   await page.getByRole('button', { name: 'Issue a token' }).press('Enter');

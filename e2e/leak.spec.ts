@@ -6,9 +6,10 @@ import { packageRoot } from '@/lib/store/package-root';
 import { type Oidc, startOidc } from '@/test/support/oidc';
 import { startHeadwater } from '@/test/support/product';
 import { crawlApi } from './leak/crawl-api';
-import { crawlPages, nodesOf } from './leak/crawl-pages';
+import { crawlMcp, MCP_PATH } from './leak/crawl-mcp';
+import { crawlPages, nodesOf, type Subject } from './leak/crawl-pages';
 import { GRANTED, plant } from './leak/lakehouse';
-import { KINDS, STEM } from './leak/markers';
+import { KINDS, marker, SEARCHED_KINDS, STEM } from './leak/markers';
 import { type Plan, plan } from './leak/plan';
 import { writePolicies } from './leak/policies';
 import {
@@ -26,7 +27,13 @@ import { buildUngated } from './leak/ungated';
 
 const ROLES = ['viewer', 'steward'];
 /** These name no dataset or job to anyone. Every other route must, without the gate, in each of its formats. */
-const NAMELESS = ['/api/health json', '/api/ready json', '/api/v1/me json', '/api/v1/late json'];
+const NAMELESS = [
+  '/api/health json',
+  '/api/ready json',
+  '/api/v1/me json',
+  '/api/v1/agents json',
+  '/api/v1/late json',
+];
 const CHECK_ALERTS = {
   ...bare('POST', '/api/v1/check-alerts'),
   requestBody: { content: { 'application/json': { schema: { type: 'object' } } } },
@@ -38,7 +45,7 @@ let oidc: Oidc;
 let servers: Record<'gated' | 'ungated', Awaited<ReturnType<typeof startHeadwater>>>;
 let routes: Route[];
 let calls: Plan;
-let nodes: string[];
+let nodes: Subject[];
 
 async function as(group: string, { url } = servers.gated): Promise<Caller> {
   return { url, cookie: group === 'nobody' ? undefined : await oidc.cookieOf(url, `${group}@example.com`) };
@@ -60,7 +67,7 @@ test.beforeAll(async () => {
     access: { groups: { ...groups, admin: { roles: ['admin'] } } },
   });
   const cli = await buildUngated(path.join(folder, 'ungated'));
-  const env = { ...oidc.env, HEADWATER_POLICIES: writePolicies(folder) };
+  const env = { ...oidc.env, HEADWATER_POLICIES: writePolicies(folder), HEADWATER_MCP: 'on' };
   const [gated, ungated] = await Promise.all([
     startHeadwater(['serve', '--data', data], { env }),
     startHeadwater(['serve', '--data', copy], { env, cli }),
@@ -97,8 +104,25 @@ test('the description has every route that answers, and no other', async () => {
     const { status } = await send(admin, { route, query: {} });
     if (status !== 404 && status !== 405) served.push(`${route.method} ${route.path}`);
   }
-  const described = [...routes, bare('GET', OPENAPI)].map(({ method, path }) => `${method} ${path}`);
+  const described = [...routes, bare('GET', OPENAPI), bare('POST', MCP_PATH)].map(
+    ({ method, path }) => `${method} ${path}`,
+  );
   expect(served.sort()).toEqual(described.sort());
+});
+
+test('no tool tells an agent a secret, and none answers one that is not signed in', async () => {
+  const { findings, answered, tools } = await crawlMcp(await as('viewer'), calls);
+  expect(findings.summary).toEqual(NOTHING);
+  expect(tools.filter((tool) => !answered.has(tool))).toEqual([]);
+  await expect(crawlMcp(await as('nobody'), calls)).rejects.toThrow(/401/);
+});
+
+test('without the gate, the same crawl of the tools finds secrets in every one', async () => {
+  const { findings, tools } = await crawlMcp(await as('viewer', servers.ungated), calls);
+  expect(tools.filter((tool) => !findings.outlets.has(tool))).toEqual([]);
+  // Only the alerts tell of silences, and they are no tool.
+  expect(KINDS.filter((kind) => !findings.leaks.has(kind))).toEqual(['silenced', 'silencereason']);
+  expect(findings.tells).not.toEqual([]);
 });
 
 // The steward comes last, since what they declare stays.
@@ -157,4 +181,15 @@ test('and that of the pages finds secrets, both drawn and received', async ({ br
     ]),
   );
   expect(drawn.tells).not.toEqual([]);
+});
+
+test('a search for a secret tag, owner, comment or expression finds it only without the gate', async () => {
+  const route = routes.find(({ path }) => path === '/api/v1/search')!;
+  const callers = [await as('viewer'), await as('viewer', servers.ungated)];
+  for (const kind of SEARCHED_KINDS) {
+    const call = { route, query: { q: marker(kind) } };
+    const [gated, ungated] = await Promise.all(callers.map((caller) => send(caller, call)));
+    expect(JSON.parse(gated.body), kind).toEqual({ results: [], more: false });
+    expect(ungated.body, kind).toMatch(new RegExp(`"excerpt":"[^"]*${marker(kind)}`));
+  }
 });

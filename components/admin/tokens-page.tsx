@@ -11,6 +11,7 @@ import { FilterInput } from '@/components/ui/filter-input';
 import type { ListedToken } from '@/lib/answers/shapes/access';
 import { foldCase } from '@/lib/model/names';
 import { AdminFrame } from './admin-frame';
+import { AgentsState } from './agents-state';
 import { IssueToken } from './issue-token';
 import { RecordTable } from './record-table';
 import { TOKENS_KEY } from './use-token-change';
@@ -54,7 +55,14 @@ export function TokensPage(): ReactNode {
   );
   return (
     <AdminFrame page="tokens" controls={controls}>
-      <Awaited answer={answer}>{({ tokens }) => <TokenList tokens={tokens} filter={filter} />}</Awaited>
+      <Awaited answer={answer}>
+        {({ tokens }) => (
+          <>
+            <TokenList tokens={tokens} filter={filter} />
+            <AgentsState />
+          </>
+        )}
+      </Awaited>
     </AdminFrame>
   );
 }

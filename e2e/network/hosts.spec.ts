@@ -3,6 +3,7 @@ import { readdirSync } from 'node:fs';
 import path from 'node:path';
 import { promisify } from 'node:util';
 import { expect } from '@playwright/test';
+import { agentAt } from '../../test/support/agent';
 import { startHeadwater } from '../../test/support/product';
 import { SHOP, USERS, VAULT_COPIES, withSignIn } from '../support/restricted';
 import { withServer } from '../support/server';
@@ -57,8 +58,11 @@ test('the demo contacts nothing at all', async ({ page }) => {
       async ({ url }) => {
         await explore(page, url, { node: 'billing.gold.arr.arr_usd' });
         await expect(explorer(page).cards.first()).toBeVisible();
+        const agent = await agentAt(`${url}/mcp`);
+        expect((await agent.call('overview')).reply.sample).toBe(true);
+        await agent.client.close();
       },
-      { under },
+      { under, env: { HEADWATER_MCP: 'on' } },
     ),
   );
   expect(contacted).toEqual([]);

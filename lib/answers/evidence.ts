@@ -126,7 +126,8 @@ export async function evidence(viewed: VisibleLineage, input: EvidenceInput): Pr
         b.last_seen - a.last_seen || rank[a.process_id] - rank[b.process_id] || compareNames(a.kind, b.kind),
     );
   const sqlOf = await edgeSqlOf(question, source, target, [...holding.values()].flat());
-  const items = current.map(async (seen) => {
+  const { offset, limit = Infinity } = input;
+  const items = current.slice(offset, offset + limit).map(async (seen) => {
     const links = linksOf(seen);
     const declared =
       seen.origin === 'declared'
@@ -145,6 +146,7 @@ export async function evidence(viewed: VisibleLineage, input: EvidenceInput): Pr
     ...stampOf(question, hiddenGap(lineage.nodes, processes)),
     source: rootOf(question, source),
     target: rootOf(question, target),
+    total: current.length,
     evidence: await Promise.all(items),
   };
 }

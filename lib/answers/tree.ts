@@ -6,7 +6,8 @@ import { refOf } from './describe';
 import type { Tree, TreeInput } from './shapes/tree';
 
 /** One level of the catalog tree: systems, the schemas of one, or the datasets of one of those. */
-export async function tree(viewed: VisibleLineage, { system, schema, at }: TreeInput): Promise<Tree> {
+export async function tree(viewed: VisibleLineage, input: TreeInput): Promise<Tree> {
+  const { system, schema, at, offset, limit = Infinity } = input;
   const { lineage, moment } = await asking(viewed, at);
   const { nodes } = lineage;
   const inside = nodes
@@ -18,8 +19,11 @@ export async function tree(viewed: VisibleLineage, { system, schema, at }: TreeI
     );
   if (system !== undefined && schema !== undefined) {
     return {
+      matched: inside.length,
       branches: [],
-      datasets: inside.map(({ id }) => ({ ...refOf(nodes, id), gone: moment.gone[id] === 1 })),
+      datasets: inside
+        .slice(offset, offset + limit)
+        .map(({ id }) => ({ ...refOf(nodes, id), gone: moment.gone[id] === 1 })),
     };
   }
   const branches = [...groupBy(inside, ({ place }) => (system === undefined ? place.system : place.schema))]
@@ -29,5 +33,5 @@ export async function tree(viewed: VisibleLineage, { system, schema, at }: TreeI
       outside: !isCatalogName(nodes.key(members[0].id)),
     }))
     .sort((a, b) => Number(a.outside) - Number(b.outside) || compareNames(a.name, b.name));
-  return { branches, datasets: [] };
+  return { matched: branches.length, branches: branches.slice(offset, offset + limit), datasets: [] };
 }

@@ -84,7 +84,7 @@ async function examine(env: Environment, dataOption: string | undefined): Promis
   const settings = await read(
     'settings',
     () => readSettings(env, dataOption),
-    ({ syncMinutes }) => `A pass every ${syncMinutes} minutes.`,
+    ({ syncMinutes, mcp }) => `A pass every ${syncMinutes} minutes. MCP is ${mcp ? 'on' : 'off'}.`,
   );
   const warehouse = await read(
     'warehouse settings',

@@ -24,6 +24,9 @@ const OWN_LANES: Record<string, LaneName> = {
   openlineage: 'exports',
   check: 'exports',
   metrics: 'pages',
+  // Pages ask for all of these.
+  tree: 'questions',
+  evidence: 'questions',
 };
 
 function laneOf({ name, query: { shape } }: Route, query: ReturnType<typeof queryOf>): LaneName {
@@ -41,6 +44,7 @@ export function routeName(visit: Visit, url: URL): string {
   const wanted = wantedBy(visit, url);
   if (wanted === DESCRIPTION) return 'openapi.json';
   if (url.pathname === '/api/health') return 'health';
+  if (/^\/api\/v1\/mcp\/?$/.test(url.pathname)) return 'mcp';
   return routes.get(wanted)?.name ?? (url.pathname.startsWith('/api/auth/') ? 'auth' : 'unknown');
 }
 

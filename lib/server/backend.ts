@@ -11,6 +11,8 @@ import type { ExportFormat } from './impact-export';
 
 /** What a command needs done: by this process, or by a server. */
 export interface Backend {
+  /** The same for an agent: refused unless agents are on, and audited as one's. */
+  forAgent(): Promise<Backend>;
   ask<Name extends QuestionName>(name: Name, input: object): Promise<OutputOf<Name>>;
   operate<Name extends OperationName>(name: Name, input: object): Promise<OperationOutput<Name>>;
   check(input: object): Promise<Check>;

@@ -9,6 +9,7 @@ import { isSignedOut, SIGN_IN_PAGE, signedOut, signInPath } from '@/lib/model/si
 import { bearerIn } from '@/lib/sign-in/cross-site';
 import type { Guard } from '@/lib/sign-in/guard';
 import { isFromThisMachine } from '@/lib/sign-in/loopback';
+import { AGENT_HEADER } from './agents';
 import { answerApi, routeName } from './api';
 import { OWNER_TOKEN_PREFIX } from './data-folder';
 import { Desk } from './desk';
@@ -36,8 +37,8 @@ export class FrontDoor {
 
   async route(visit: Visit, servePage: PageHandler): Promise<void> {
     const { request, response } = visit;
-    // Where Prometheus looks unless it is told otherwise.
-    if (request.url === '/metrics') request.url = '/api/v1/metrics';
+    // Where Prometheus and agents look unless they are told otherwise.
+    if (request.url === '/metrics' || request.url === '/mcp') request.url = `/api/v1${request.url}`;
     const target = request.url ?? '/';
     const [path] = target.split('?', 1);
     // Not through Next, whose router takes longer than most answers do.
@@ -56,10 +57,14 @@ export class FrontDoor {
     } catch (error) {
       if (response.headersSent && !visit.tellsProgress) throw error;
       if (isSignedOut(error) && !response.headersSent) response.setHeader('www-authenticate', 'Bearer');
-      const fault = error instanceof Problem ? error.cause : error;
-      if (fault && !visit.gone.aborted) this.log.error(fault, 'A request failed');
+      this.logFault(visit, error);
       await refuse(visit, error);
     }
+  }
+
+  private logFault(visit: Visit, error: unknown): void {
+    const fault = error instanceof Problem ? error.cause : error;
+    if (fault && !visit.gone.aborted) this.log.error(fault, 'A request failed');
   }
 
   /** A page holds no data, so one whose session cannot be checked yet is served, to show what it is waiting for. */
@@ -79,7 +84,12 @@ export class FrontDoor {
     if (step) return step;
     const viewer = owner ?? (await this.viewerOf(visit));
     visit.identify(viewer);
-    return answerApi(new Desk(this.service, viewer, visit.gone), visit, url);
+    const own = new Desk(this.service, viewer, visit.gone);
+    const desk = visit.route === 'mcp' || AGENT_HEADER in request.headers ? await own.forAgent() : own;
+    if (visit.route !== 'mcp') return answerApi(desk, visit, url);
+    // Only now, so that a server without agents never loads the SDK.
+    const { answerMcp } = await import('./mcp-route');
+    return answerMcp(desk, visit, url, (error) => this.logFault(visit, error));
   }
 
   /** A command names the token of the store that it means, so it cannot reach another that has taken the port. */

@@ -101,6 +101,7 @@ export const PERFORM: { [Name in OperationName]: Perform<Name> } = {
     groups: [...groups],
     sees_everything: sight.isWhole,
   }),
+  agents: async ({ settings }) => ({ enabled: settings.mcp }),
   tokens: async ({ records: { tokens } }, _viewer, _input, signal) => ({
     tokens: (await tokens.list(signal)).map(listed),
   }),

@@ -52,19 +52,21 @@ export function json(value: unknown, status = 200): WholeReply {
   return { status, headers, body: JSON.stringify(value) };
 }
 
-export function failed(error: unknown, request_id?: string): WholeReply {
+/** Only a `Problem` has words that are meant for the caller. */
+export function failureOf(error: unknown, request_id?: string): Failure {
   const { code, message, suggestions } =
     error instanceof Problem
       ? error
       : {
           code: 'internal',
-          message: `Headwater failed to answer. The server's log has the cause, under ${request_id}.`,
+          message: `Headwater failed to answer. The server's log has the cause${request_id ? `, under ${request_id}` : ''}.`,
           suggestions: [],
         };
-  return json(
-    { error: { code, message, suggestions, request_id } } satisfies Failure,
-    error instanceof Problem ? STATUS[error.code] : 500,
-  );
+  return { error: { code, message, suggestions, request_id } };
+}
+
+export function failed(error: unknown, request_id?: string): WholeReply {
+  return json(failureOf(error, request_id), error instanceof Problem ? STATUS[error.code] : 500);
 }
 
 /** Waits for the first piece, so that bad input is still refused with a status. */

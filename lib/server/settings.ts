@@ -6,6 +6,11 @@ import { MAX_RETENTION_DAYS, MIN_RETENTION_DAYS } from '@/lib/model/retention';
 import { parseEnvironment, wholeNumber, type Environment } from '@/lib/store/databricks/environment';
 import { healthSettings } from './health-settings';
 
+const onOrOff = z
+  .string()
+  .transform(foldCase)
+  .pipe(z.enum(['on', 'off'], 'must be on or off'));
+
 const variables = z.object({
   HEADWATER_DATA: z.string().optional(),
   HEADWATER_SCHEMA: z.string().optional(),
@@ -17,12 +22,9 @@ const variables = z.object({
     .min(32, 'must have at least 32 characters; try: openssl rand -hex 32')
     .optional(),
   DATABRICKS_CLIENT_SECRET: z.string().optional(),
-  HEADWATER_INDEX: z
-    .string()
-    .transform(foldCase)
-    .pipe(z.enum(['on', 'off'], 'must be on or off'))
-    .default('on'),
+  HEADWATER_INDEX: onOrOff.default('on'),
   HEADWATER_INDEX_MB: wholeNumber(1, 1_000_000).optional(),
+  HEADWATER_MCP: onOrOff.default('off'),
   HEADWATER_RETENTION_DAYS: wholeNumber(MIN_RETENTION_DAYS, MAX_RETENTION_DAYS).optional(),
   HEADWATER_CTE_LEVELS: wholeNumber(1, 64).optional(),
   HEADWATER_SYNC_BY: z.enum(['app', 'job'], 'must be app or job').default('app'),
@@ -42,6 +44,8 @@ export interface Settings {
   index: boolean;
   indexBudgetMb: number | undefined;
   levels: number | undefined;
+  /** Whether agents are answered. */
+  mcp: boolean;
   retentionDays: number | undefined;
   syncMinutes: number;
   /** Who polls the system tables. Only a store on the warehouse can have a job. */
@@ -63,6 +67,7 @@ export function readSettings(env: Environment, dataOption: string | undefined): 
     index: set.HEADWATER_INDEX === 'on',
     indexBudgetMb: set.HEADWATER_INDEX_MB,
     levels: set.HEADWATER_CTE_LEVELS,
+    mcp: set.HEADWATER_MCP === 'on',
     retentionDays: set.HEADWATER_RETENTION_DAYS,
     syncMinutes: set.HEADWATER_SYNC_MINUTES,
     syncBy: folder === undefined ? set.HEADWATER_SYNC_BY : 'app',

@@ -9,7 +9,7 @@ const CALLER_LEFT = 499;
 export interface FinishedRequest {
   request_id: string;
   method: string;
-  /** A route's name, or `health`, `ready`, `openapi.json`, `auth`, `page`, `asset` or `unknown`. */
+  /** A route's name, or `health`, `ready`, `openapi.json`, `mcp`, `auth`, `page`, `asset` or `unknown`. */
   route: string;
   status: number;
   /** The code of the error that it was answered with. */

@@ -5,6 +5,7 @@ import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { promisify } from 'node:util';
 import { afterAll, test } from 'vitest';
+import { agentOfCommand } from '@/test/support/agent';
 import { headwater, startHeadwater } from '@/test/support/product';
 import { thorough } from '@/test/support/thorough';
 
@@ -40,7 +41,7 @@ test.concurrent.for(Object.entries(SOURCES))(
     const cwd = mkdtempSync(path.join(scratch, 'user-'));
     writeFileSync(path.join(cwd, 'package.json'), '{ "private": true }');
     await npm(cwd, 'install', '--prefer-offline', '--no-audit', '--no-fund', await source());
-    const launch = { cli: path.join(cwd, 'node_modules/.bin/headwater'), cwd };
+    const launch = { cli: path.join(cwd, 'node_modules/.bin/headwater'), cwd, env: { HEADWATER_MCP: 'on' } };
     const server = await startHeadwater(['demo', '--data', 'store'], launch);
     onTestFinished(async () => void (await server.stop()));
 
@@ -55,6 +56,9 @@ test.concurrent.for(Object.entries(SOURCES))(
     expect(await answer.text()).toContain(row);
     const question = ['trace', node, '--direction', 'up', '--format', 'csv', '--data', 'store'];
     expect((await headwater(question, launch)).out).toContain(row);
+    const agent = await agentOfCommand(['--data', 'store'], launch);
+    onTestFinished(() => agent.client.close());
+    expect((await agent.call('trace', { node, direction: 'up' })).text).toContain('invoice_lines');
     const violations = await headwater(['pii', 'violations', '--data', 'store'], launch);
     expect([violations.status, violations.out]).toEqual([1, expect.stringContaining('webinar_leads')]);
   },

@@ -76,7 +76,10 @@ export const derivationOutput = stamp.extend({
 export type DerivationAnswer = z.infer<typeof derivationOutput>;
 
 export const usesInput = walkInput.extend({
-  direction: z.enum([...DIRECTIONS, 'both']).default('both'),
+  direction: z
+    .enum([...DIRECTIONS, 'both'])
+    .default('both')
+    .describe('up, down or both'),
   limit: countInput.optional().describe('List at most this many uses; the total stays exact'),
   offset: countInput.default(0).describe('Skip this many uses'),
   filter: traceInput.shape.filter,

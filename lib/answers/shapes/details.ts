@@ -10,7 +10,10 @@ const tag = z.object({ name: z.string(), value: z.string().nullable() });
 /** An https link into the right Databricks workspace, where that is known. */
 const link = z.string().nullable();
 
-export const datasetInput = z.object({ node: nameInput, at: atInput });
+export const datasetInput = z.object({
+  node: nameInput.describe('A table, view or other dataset'),
+  at: atInput,
+});
 export type DatasetInput = z.infer<typeof datasetInput>;
 
 const use = z.object({ process: nodeRef, last_seen: z.string(), by: z.string().nullable() });
@@ -94,6 +97,8 @@ export const evidenceInput = z.object({
   source: nameInput.describe('A column, or a dataset for all its edges to the target'),
   target: nameInput.describe('A column, dataset, process or consumer'),
   at: atInput,
+  limit: countInput.optional().describe('List at most this many; the total stays exact'),
+  offset: countInput.default(0).describe('Skip this many'),
 });
 export type EvidenceInput = z.infer<typeof evidenceInput>;
 
@@ -136,5 +141,10 @@ export const evidenceItem = z.object({
 });
 export type EvidenceItem = z.infer<typeof evidenceItem>;
 
-export const evidenceOutput = stamp.extend({ source: root, target: root, evidence: z.array(evidenceItem) });
+export const evidenceOutput = stamp.extend({
+  source: root,
+  target: root,
+  total: z.number(),
+  evidence: z.array(evidenceItem),
+});
 export type Evidence = z.infer<typeof evidenceOutput>;

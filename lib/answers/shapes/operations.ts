@@ -34,6 +34,13 @@ export const OPERATIONS = {
       sees_everything: z.boolean(),
     }),
   },
+  agents: {
+    about: 'Whether agents may ask by MCP, at /api/v1/mcp',
+    method: 'GET',
+    needs: 'read',
+    input: z.object({}),
+    output: z.object({ enabled: z.boolean() }),
+  },
   tokens: {
     about: 'The tokens issued to machines, newest first',
     method: 'GET',

@@ -106,7 +106,7 @@ export const visibility: Case[] = [
     async check({ seenWith }) {
       const { ask, edges, trace } = seenWith([]);
       expect(await edges()).toEqual([]);
-      expect(await ask('tree', {})).toEqual({ branches: [], datasets: [] });
+      expect(await ask('tree', {})).toEqual({ matched: 0, branches: [], datasets: [] });
       expect(await ask('search', { q: 'a' })).toEqual({ results: [], more: false });
       expect(await ask('overview', {})).toMatchObject({
         total: { datasets: 0, processes: 0, consumers: 0 },

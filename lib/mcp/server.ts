@@ -1,0 +1,63 @@
+import {
+  fromJsonSchema,
+  McpServer,
+  type CallToolResult,
+  type JsonSchemaType,
+  type jsonSchemaValidator,
+  type StandardSchemaWithJSON,
+} from '@modelcontextprotocol/server';
+import packageJson from 'headwater/package.json' with { type: 'json' };
+import { z } from 'zod';
+import type { Failure } from '@/lib/answers/shapes/common';
+import type { ToolReply } from './call-tool';
+import { fit } from './fit';
+import { INSTRUCTIONS } from './instructions';
+import { inputSchemaOf, outputSchemaOf } from './json-schema';
+import { leftOut, TOOLS, type ToolName } from './tools';
+
+/** What differs between the transports. */
+export interface Calls {
+  /** `cancelled` is aborted once the agent no longer waits. */
+  make(name: ToolName, input: object, cancelled: AbortSignal): Promise<ToolReply>;
+  /** What the agent may be told of an error. */
+  failureOf(error: unknown): Failure;
+}
+
+/** The questions check their own input, and say more about a fault than a schema can. */
+const UNCHECKED: jsonSchemaValidator = {
+  getValidator:
+    <Value>() =>
+    (data) => ({ valid: true, data: data as Value, errorMessage: undefined }),
+};
+const advertised = (schema: object): StandardSchemaWithJSON<object> =>
+  fromJsonSchema(schema as JsonSchemaType, UNCHECKED);
+
+/** Made once, since each request over HTTP gets a server of its own. */
+const LISTED = Object.entries(TOOLS).map(([name, { about, input, output }]) => ({
+  name: name as ToolName,
+  description: about,
+  inputSchema: advertised(inputSchemaOf(input)),
+  outputSchema: advertised(outputSchemaOf(output.extend({ left_out: z.array(leftOut) }))),
+  annotations: { readOnlyHint: true, destructiveHint: false, idempotentHint: true, openWorldHint: false },
+}));
+
+const asText = (reply: object): CallToolResult['content'] => [{ type: 'text', text: JSON.stringify(reply) }];
+
+export function mcpServer(calls: Calls): McpServer {
+  const server = new McpServer(
+    { name: 'headwater', title: 'Headwater', version: packageJson.version },
+    { instructions: INSTRUCTIONS, capabilities: { tools: { listChanged: false } } },
+  );
+  for (const { name, ...tool } of LISTED) {
+    server.registerTool(name, tool, async (input, { mcpReq }): Promise<CallToolResult> => {
+      try {
+        const reply = await calls.make(name, input, mcpReq.signal);
+        return { content: asText(reply), structuredContent: reply };
+      } catch (error) {
+        // A message may repeat what was sent, however long.
+        return { content: asText(fit(calls.failureOf(error), (kept) => kept)), isError: true };
+      }
+    });
+  }
+  return server;
+}
