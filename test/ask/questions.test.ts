@@ -82,7 +82,7 @@ test('the answer is the one that the reading names, and is audited as that is', 
 describe('a name', () => {
   test('with a typo is said to be corrected', async () => {
     expect(await read('what feeds revnue_daily')).toMatchObject({
-      corrections: [{ typed: 'revnue_daily', read: 'revenue_daily' }],
+      corrections: [{ typed: 'revnue_daily', read: 'billing.gold.revenue_daily' }],
       reading: { link: '/explore?node=billing.gold.revenue_daily&direction=up' },
     });
   });

@@ -1,8 +1,8 @@
 import type { VisibleLineage } from '@/lib/access/gate';
-import { counted } from '@/lib/answers/describe';
 import type { Asked, AskInput, Reading } from '@/lib/answers/shapes/english';
 import { QUESTIONS, type OutputOf, type QuestionName } from '@/lib/answers/shapes/questions';
 import { Problem } from '@/lib/model/errors';
+import { counted } from '@/lib/model/wording';
 import type { z } from 'zod';
 import { Declined } from './declined';
 import { datasetSummary, processSummary } from './details-summary';

@@ -1,16 +1,16 @@
 /** The details of a dataset or a job have no one line of their own, since a page shows them whole. */
-import { asCode, counted, inWords } from '@/lib/answers/describe';
+import { asCode } from '@/lib/answers/describe';
 import type { NodeRef } from '@/lib/answers/shapes/common';
 import type { DatasetDetails, ProcessDetails } from '@/lib/answers/shapes/details';
 import type { Part } from '@/lib/answers/shapes/english';
 import { nounOf } from '@/lib/model/kinds';
 import { foldCase } from '@/lib/model/names';
+import { counted, firstFew, inWords } from '@/lib/model/wording';
 
 const MOST_NAMED = 5;
 
 function listed(names: string[], total = names.length): string {
-  const first = names.slice(0, MOST_NAMED).map(asCode);
-  return inWords.format(total > first.length ? [...first, `${total - first.length} more`] : first);
+  return inWords.format(firstFew(names.map(asCode), MOST_NAMED, total));
 }
 
 const labelsOf = (refs: NodeRef[]): string[] => refs.map(({ label }) => label);
@@ -41,7 +41,7 @@ export function datasetSummary(details: DatasetDetails, part: Part | null): stri
   const names = columns.map((each) => each.column);
   const has =
     names.length === 0 ? 'no known columns' : `${counted(names.length, 'column')}: ${listed(names)}`;
-  return `The ${nounOf(root.kind)} ${table} has ${has}.${part === 'all' ? ` ${ownerSummary('It', owner).replace('of It', 'of it')}` : ''}`;
+  return `The ${nounOf(root.kind)} ${table} has ${has}.${part === 'all' && owner !== null ? ` ${ownerSummary('It', owner)}` : ''}`;
 }
 
 export function processSummary(details: ProcessDetails, part: Part | null): string {
@@ -51,8 +51,6 @@ export function processSummary(details: ProcessDetails, part: Part | null): stri
     `${verb} ${details[verb].length === 0 ? 'nothing on record' : listed(labelsOf(details[verb]))}`;
   if (part === 'owner') return ownerSummary(name, details.owner);
   if (part === 'reads' || part === 'writes') return `${name} ${does(part)}.`;
-  if (part === 'columns')
-    return `${name} has ${counted(details.widgets.length, 'known widget')}, and ${does('reads')}.`;
   if (part !== 'runs') return `${name} ${does('reads')}; it ${does('writes')}.`;
   if (!run) return `No run of ${name} is on record.`;
   return `The latest run of ${name} started at ${run.started}${run.state ? `, and is on record as ${run.state}` : ''}.`;

@@ -8,6 +8,7 @@ const TROUBLE = 'wrong|symptom|broken|failing|fail|late|problem';
 const CLEAN = 'personal|untagged|residual|C';
 
 const FEEDS_IT = [
+  '^what breaks X$',
   'flows [directly|to|in] X',
   'X .. (takes|fed)',
   'X .. (flows|filled|computed|written|reads) .. (from|on|with)',
@@ -51,7 +52,9 @@ const ABOUT = {
   violations: ['policy & !(formula|quality|computed)'],
   personalReaders: [`(${CLEAN}) & who & (reads|used|takes)`, `(${CLEAN}) & reads & !holds`],
   impact: [
-    'breaks & !why & !(cause|broken)',
+    'breaks & !(why|cause|broken|upstream) & !^what breaks X$ & !^what [stop] changed',
+    'breaks & if',
+    '^(drop|rename|retype) X',
     'droppable',
     `happens & (if|when) & (${PLANNED}|fail|failing|late|broken|wrong|down|not|values)`,
     `if & (${PLANNED}|fail|failing|late|down|values) & !(why|cause) & !if .. changed (upstream|in|on|to)`,
@@ -73,7 +76,7 @@ const ABOUT = {
   ],
   personal: [CLEAN, 'protected'],
   failing: ['(failing|late|warned|broken) (in|of) X & !(why|quality)'],
-  quality: ['quality|fine|fresh|late|failing|fail|warned|problem|broken|wrong'],
+  quality: ['breaks & upstream', 'quality|fine|fresh|late|failing|fail|warned|problem|broken|wrong'],
   derivation: [
     'formula',
     'computed & !computed (from|on|with) X',
@@ -144,38 +147,5 @@ const OVERALL = {
 
 export type Intent = keyof typeof ABOUT | keyof typeof OVERALL;
 
-function first<Name extends Intent>(rules: Record<Name, string[]>, sentence: Sentence): Name | undefined {
-  return (Object.keys(rules) as Name[]).find((name) => sentence.says(...rules[name]));
-}
-
-export const intentAbout = (sentence: Sentence): Intent | undefined => first(ABOUT, sentence);
-export const intentOverall = (sentence: Sentence): Intent | undefined => first(OVERALL, sentence);
-
-/** Why it is nothing for Ask, whatever it names. */
-export function refusalOf(sentence: Sentence): string | undefined {
-  const orders = 'act|drop|rename|retype|rerun|run|erase|fills|writes|change';
-  const isHypothetical = sentence.says(
-    'breaks|happens|if|tell|what|where|who|why|when|changed|X stop [unknown] fine',
-  );
-  const isOrder = sentence.says(
-    `^(${orders}) [table|column|job|dashboard|unknown|from] (X|unknown|C|personal|me|owner|tags|formula|unused)`,
-    '^tags X .. (personal|unknown|C)',
-    `^how (me|to) (${orders}) & !erase & !fills`,
-  );
-  if (isOrder && !isHypothetical && !sentence.says('^(erase|writes|run|change) (of|to|in)'))
-    return 'Ask answers questions, and changes nothing.';
-  if (
-    sentence.says(
-      'beyond & !(wrong|cause|breaks|erase|record|personal) & !why .. (symptom|drop|dropped|missing|not)',
-    )
-  )
-    return 'Headwater knows how data flows, but not its values, size, cost or speed, or who may read it.';
-  if (
-    sentence.says(
-      'but',
-      'not [directly] (takes|flows|fed) .. X & !(why|if|breaks)',
-      'not (upstream|downstream) of X & !why',
-    )
-  )
-    return 'Ask cannot leave things out of an answer. Ask for all of it, and filter the list.';
-}
+export const intentAbout = (sentence: Sentence): Intent | undefined => sentence.choose(ABOUT);
+export const intentOverall = (sentence: Sentence): Intent | undefined => sentence.choose(OVERALL);

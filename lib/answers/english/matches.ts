@@ -4,7 +4,7 @@ import type { Place } from '@/lib/graph/reach';
 import { roleOf, type NodeKind } from '@/lib/model/kinds';
 import { addTo } from '@/lib/model/multimap';
 import { foldCase, isDefiner, placeOf, splitProcess } from '@/lib/model/names';
-import { Ranges, type Range } from './ranges';
+import { byFit, COST, Ranges, type Range } from './ranges';
 import type { Meaning } from './vocabulary';
 import { meaningAt, type Word } from './words';
 
@@ -22,7 +22,6 @@ const KIND_WORDS: Partial<Record<Meaning, (kind: NodeKind) => boolean>> = {
 };
 /** The words that fit several kinds, but one of them best. */
 const OWN_KINDS = ['job', 'pipeline', 'notebook', 'dashboard', 'alert', 'model', 'topic', 'volume'];
-const OTHER_KIND_COST = 3.5;
 const LINKS: (Meaning | null | undefined)[] = ['in', 'of', 'on', 'from'];
 
 export const isKindWord = (meaning: Meaning | null | undefined): boolean =>
@@ -54,7 +53,7 @@ class Growing {
   takeKind(kind: NodeKind): void {
     const { english = '' } = this.takeWord((meaning) => KIND_WORDS[meaning]?.(kind) ?? false) ?? {};
     const isOther = OWN_KINDS.includes(english) && !kind.endsWith(english);
-    if (isOther) this.range.cost += OTHER_KIND_COST;
+    if (isOther) this.range.cost += COST.otherKind;
   }
 
   /** Takes in what holds it: `orders.amount`, "orders's amount" or "amount in the orders". */
@@ -67,9 +66,7 @@ class Growing {
       from > range.to &&
       LINKS.includes(meanings[range.to]) &&
       words.slice(range.to + 1, from).every(({ key }) => key === 'the' || key === 'our');
-    const [best] = holders
-      .filter((holder) => isLeft(holder) || isRight(holder))
-      .sort((a, b) => b.to - b.from - (a.to - a.from) || a.cost - b.cost);
+    const [best] = holders.filter((holder) => isLeft(holder) || isRight(holder)).sort(byFit);
     if (!best) return false;
     [range.from, range.to] = [Math.min(range.from, best.from), Math.max(range.to, best.to)];
     range.cost += best.cost;

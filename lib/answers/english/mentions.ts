@@ -5,8 +5,8 @@ import type { Place } from '@/lib/graph/reach';
 import { Problem } from '@/lib/model/errors';
 import { groupBy } from '@/lib/model/multimap';
 import { isKindWord, matchesIn, type Match } from './matches';
-import { COST, type Range } from './ranges';
-import { meaningAt, type Word } from './words';
+import { byFit, COST, type Range, type Span } from './ranges';
+import { meaningAt, textOf, type Word } from './words';
 
 /**
  * How sure it is that words are meant as a name.
@@ -23,7 +23,15 @@ export interface Mention extends Range {
   places: Place[];
 }
 
-export const overlaps = (a: Range, b: Range): boolean => a.from < b.to && b.from < a.to;
+export const overlaps = (a: Span, b: Span): boolean => a.from < b.to && b.from < a.to;
+
+export const unknownAt = ({ from, to }: Span): Mention => ({
+  from,
+  to,
+  cost: 0,
+  strength: 'plain',
+  places: [],
+});
 
 function strengthOf(words: Word[], { from, to, own }: Match): Strength {
   const spoken = words.slice(own.from, own.to);
@@ -38,21 +46,19 @@ function cutsNoName(words: Word[], { from, to }: Range): boolean {
   return !isInside(from) && !isInside(to);
 }
 
-/** The best matches of each run of words; the longest first. */
+/** The best matches of each run of words. */
 function mentionsOf(words: Word[], matches: Match[]): Mention[] {
   const runs = groupBy(
     matches.filter((match) => cutsNoName(words, match)),
     (match) => `${match.from} ${match.to}`,
   );
-  return [...runs.values()]
-    .map((all): Mention => {
-      const cost = all.reduce((least, match) => Math.min(least, match.cost), Infinity);
-      const best = all.filter((match) => match.cost === cost);
-      const places = new Map(best.map(({ node, column }) => [`${node} ${column}`, { node, column }]));
-      const [{ from, to }] = best;
-      return { from, to, cost, strength: strengthOf(words, best[0]), places: [...places.values()] };
-    })
-    .sort((a, b) => b.to - b.from - (a.to - a.from) || a.cost - b.cost || a.from - b.from);
+  return [...runs.values()].map((all): Mention => {
+    const cost = all.reduce((least, match) => Math.min(least, match.cost), Infinity);
+    const best = all.filter((match) => match.cost === cost);
+    const places = new Map(best.map(({ node, column }) => [`${node} ${column}`, { node, column }]));
+    const [{ from, to }] = best;
+    return { from, to, cost, strength: strengthOf(words, best[0]), places: [...places.values()] };
+  });
 }
 
 /** Names in full, which mean what they mean in every other question, whatever else resembles them. */
@@ -60,8 +66,7 @@ async function fullNames({ lineage }: Asking, text: string, words: Word[]): Prom
   const found: Mention[] = [];
   for (const parts of groupBy(words, ({ start }) => start).values()) {
     if (parts.length < 3 || !parts[0].isName) continue;
-    const name = text.slice(parts[0].start, parts[0].end).replace(/^["“'‘](.*)["”'’]$/s, '$1');
-    const place = await locate(lineage, name).catch((error: unknown) => {
+    const place = await locate(lineage, textOf(text, parts)).catch((error: unknown) => {
       if (!(error instanceof Problem)) throw error;
     });
     if (!place) continue;
@@ -73,44 +78,34 @@ async function fullNames({ lineage }: Asking, text: string, words: Word[]): Prom
 }
 
 export interface Mentions {
-  /** They may overlap. */
+  /** The best fit first. They may overlap. */
   all: Mention[];
   /** The words that may be typos of a name. */
   doubted: Set<Word>;
 }
 
 export async function mentionsIn(question: Asking, text: string, words: Word[]): Promise<Mentions> {
-  const unexplained = (mentions: Mention[]): Word[] =>
-    words.filter(
-      (word, index) =>
-        !word.isEnglish &&
-        (word.isName || word.english === word.key ? meaningAt(words, index) === undefined : true) &&
-        !mentions.some(
-          ({ from, to, cost, strength }) =>
-            from <= index && index < to && (strength === 'firm' || cost < COST.part),
-        ),
-    );
   const full = await fullNames(question, text, words);
-  const withFull = (matches: Match[]): Mention[] =>
-    [
-      ...full,
-      ...mentionsOf(words, matches).filter((mention) => !full.some((name) => holds(name, mention))),
-    ].sort((a, b) => b.to - b.from - (a.to - a.from));
-  const exact = withFull(await matchesIn(question, words, new Set()));
-  const doubted = new Set(unexplained(exact));
+  async function found(doubted: Set<Word>): Promise<Mention[]> {
+    const others = mentionsOf(words, await matchesIn(question, words, doubted));
+    return [...full, ...others.filter((other) => !full.some((name) => holds(name, other)))].sort(byFit);
+  }
+  const exact = await found(new Set());
+  const known = exact.filter(({ cost, strength }) => strength === 'firm' || cost < COST.part);
+  const doubted = new Set(
+    words.filter(
+      (word, from) => !word.isEnglish && !known.some((name) => holds(name, { from, to: from + 1 })),
+    ),
+  );
   if (doubted.size === 0) return { all: exact, doubted };
   // A word that is a typo of English as well as of a name is taken for English, unless more speaks for the name.
-  const all = withFull(await matchesIn(question, words, doubted)).map((mention): Mention =>
-    mention.strength === 'plain' && mention.cost >= COST.slip && meaningAt(words, mention.from) !== undefined
-      ? { ...mention, strength: 'faint' }
-      : mention,
-  );
-  return { all, doubted };
+  const isEnglishToo = ({ strength, cost, from }: Mention): boolean =>
+    strength === 'plain' && cost >= COST.slip && meaningAt(words, from) !== undefined;
+  const all = await found(doubted);
+  return { all: all.map((each) => (isEnglishToo(each) ? { ...each, strength: 'faint' } : each)), doubted };
 }
 
-function holds(outer: Range, inner: Range): boolean {
-  return outer.from <= inner.from && inner.to <= outer.to;
-}
+const holds = (outer: Span, inner: Span): boolean => outer.from <= inner.from && inner.to <= outer.to;
 
 /** As many as do not overlap, taken in the order given, and then put in the order of the question. */
 export function apart(mentions: Mention[]): Mention[] {

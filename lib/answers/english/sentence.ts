@@ -1,28 +1,28 @@
 /** A question as the rules see it: meanings, with a letter in the place of each name. */
-import type { Range } from './ranges';
+import type { Span } from './ranges';
 import type { Meaning } from './vocabulary';
 import { phraseAt, type Word } from './words';
 
 /** `X` is what the question is about, `C` a class of personal data, `N` a number and `unknown` any other word. */
 export type Sign = Meaning | 'X' | 'C' | 'N' | 'unknown' | 'stop';
 
-export interface Term extends Range {
+export interface Term extends Span {
   sign: Sign;
 }
 
 const NUMBERS = 'one two three four five six seven eight nine ten'.split(' ');
 
-export function numberOf({ key, isName }: Word): number | undefined {
+function numberOf({ key, isName }: Word): number | undefined {
   if (isName) return undefined;
   return /^\d{1,3}$/.test(key) ? Number(key) : NUMBERS.indexOf(key) + 1 || undefined;
 }
 
 /** Fillers are left out. */
-export function termsOf(words: Word[], given: Term[]): Term[] {
+function termsOf(words: Word[], given: Term[]): Term[] {
   const terms: Term[] = [];
   for (let from = 0; from < words.length;) {
     if (terms.length > 0 && words[from].clause !== words[from - 1].clause)
-      terms.push({ sign: 'stop', from, to: from, cost: 0 });
+      terms.push({ sign: 'stop', from, to: from });
     const end = Math.min(words.length, ...given.filter((term) => term.from > from).map((term) => term.from));
     const phrase = phraseAt(words.slice(from, end));
     const named = given.find((term) => term.from === from);
@@ -31,7 +31,7 @@ export function termsOf(words: Word[], given: Term[]): Term[] {
     const to = named?.to ?? from + (phrase?.length ?? 1);
     const last = terms.at(-1);
     if (sign === 'unknown' && last?.sign === sign && last.to === from) last.to = to;
-    else if (sign) terms.push({ sign, from, to, cost: 0 });
+    else if (sign) terms.push({ sign, from, to });
     from = to;
   }
   return terms;
@@ -53,9 +53,38 @@ function regExpOf(pattern: string): RegExp {
 
 export class Sentence {
   private readonly text: string;
+  readonly terms: Term[];
 
-  constructor(readonly terms: Term[]) {
-    this.text = terms.map(({ sign }) => sign).join(' ');
+  constructor(
+    readonly words: Word[],
+    private readonly names: Term[],
+  ) {
+    this.terms = termsOf(words, names);
+    this.text = this.terms.map(({ sign }) => sign).join(' ');
+  }
+
+  /** The number just before or after a meaning, as in "two levels". */
+  numberBeside(meaning: Meaning): number | undefined {
+    const { terms } = this;
+    const isBeside = (index: number): boolean =>
+      [-1, 1].some((step) => terms[index + step]?.sign === meaning);
+    const number = terms.find(({ sign }, index) => sign === 'N' && isBeside(index));
+    return number && numberOf(this.words[number.from]);
+  }
+
+  /** The first whose pattern fits. */
+  choose<Value extends string>(patterns: Record<Value, string | string[]>): Value | undefined {
+    return (Object.keys(patterns) as Value[]).find((value) => this.says(...[patterns[value]].flat()));
+  }
+
+  /** The words themselves, fillers too, with `X` for each of a name and a comma between clauses. */
+  spokenText(): string {
+    const { words, names } = this;
+    const spoken = words.map(({ english, clause }, index) => {
+      const word = names.some(({ from, to }) => from <= index && index < to) ? 'X' : english;
+      return clause < words[index + 1]?.clause ? `${word},` : word;
+    });
+    return spoken.join(' ');
   }
 
   /**

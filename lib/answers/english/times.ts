@@ -1,9 +1,9 @@
 /** The times in a question, such as "since Tuesday". Days are UTC, as everywhere else. */
 import type { ParsedComponents, ParsedResult } from 'chrono-node';
-import { DAY, type Instant } from '@/lib/model/time';
+import { DAY, startOfDay, type Instant } from '@/lib/model/time';
 import { Declined } from './declined';
 
-export interface Times {
+interface Named {
   /** The start of a period that was named. */
   since?: Instant;
   /** Its end, or the one time that was named. Undefined is now. */
@@ -12,6 +12,8 @@ export interface Times {
   isPeriod: boolean;
   isFuture: boolean;
 }
+
+export type Times = Named & { now: Instant };
 
 /** Names, in which a date is no time: `sales_2026`, or anything in quotes. A time in ISO form is none. */
 const NAME = /`[^`]*`|"[^"]*"|(?<!\S)(?!\d{4}-\d\d-\d\d)\S*[\p{L}\p{N}][_./]+[\p{L}\p{N}]*\p{L}\S*|\S*_\S*/gu;
@@ -22,8 +24,6 @@ const UP_TO_NOW =
 /** Words that the parser takes for times, and that are more often something else. */
 const NO_TIME =
   /^(?:now|may|sat|sun|mon|wed|mar|second|a second|(?:at )?\d+|(?:the |an? |for an? )?(?:day|week|month|year|night|morning|evening|afternoon))$/i;
-
-const startOfDay = (time: Instant): Instant => time - (time % DAY);
 
 /** Where a period of the calendar that holds `now` starts. Weeks start on Monday. */
 function startOfThis(unit: string, now: Instant): Instant {
@@ -46,7 +46,7 @@ function extentOf(named: ParsedComponents, now: Instant, mayBeFuture: boolean): 
   return isMonth ? [Date.UTC(year, month), Date.UTC(year, month + 1) - 1] : [day, day + DAY - 1];
 }
 
-function timesOf({ text, start, end }: ParsedResult, lead: string, now: Instant): Times {
+function timesOf({ text, start, end }: ParsedResult, lead: string, now: Instant): Named {
   const period = { isPeriod: true, isFuture: false };
   const unit = /\bthis (week|month|quarter|year)$/i.exec(text)?.[1].toLowerCase();
   if (unit) return { ...period, since: startOfThis(unit, now) };
@@ -92,8 +92,8 @@ export async function readTimes(question: string, now: Instant): Promise<{ times
       ? sinces
       : every;
   const [first = { isPeriod: false, isFuture: false }, second] = all;
-  if (all.length === 2 && all[0].lead === 'between') return { times: { ...first, at: second.at }, rest };
+  if (all.length === 2 && all[0].lead === 'between') return { times: { ...first, at: second.at, now }, rest };
   if (all.length > 1 && !all.every(({ isFuture }) => isFuture))
     throw new Declined('That names several times. Give one, or a period such as "between 1 and 5 March".');
-  return { times: first, rest };
+  return { times: { ...first, now }, rest };
 }

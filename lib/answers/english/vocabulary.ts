@@ -94,9 +94,9 @@ const MEANINGS = {
   typename: 'int integer bigint smallint long string varchar decimal double float boolean bool numeric',
   values:
     'values contents meaning semantics unit/s backfill/ed/ing recalculate/d recompute/d restate/d restating rescale rounding corrupt/ed garbage',
-  change: 'change/s changing alter/ing modify modifying modification/s edit/ing tweak switch/ing',
+  change: 'change changing alter/ing modify modifying modification/s edit/ing tweak switch/ing',
   changed:
-    'changed modified altered edited different difference/s diff changelog history drift/ed whats_new anything_new',
+    'changes changed modified altered edited different difference/s diff changelog history drift/ed whats_new anything_new',
   added: 'added new',
 
   // Trouble
@@ -114,7 +114,7 @@ const MEANINGS = {
   rerun: 'rerun re_run run_again rerunning',
   problem: 'problem/s issue/s',
   quality:
-    'quality dq health healthy expectation/s checks tests assertion/s badge pass/ed/ing trust/ed trustworthy reliable green status_of on_time',
+    'safe_to_use ok_to_use quality dq health healthy expectation/s checks tests assertion/s badge pass/ed/ing trust/ed trustworthy reliable green status_of on_time',
   fine: 'ok okay fine good alright',
   fresh: 'fresh freshness up_to_date how_current how_recent how_old sync/ed/ing lag',
   unused: 'unused dead orphan/ed/s abandoned obsolete idle unread unqueried unreferenced what_can_go',
@@ -136,8 +136,6 @@ const MEANINGS = {
 
   find: 'find search/ing locate look_up lookup look_for looking_for grep',
   named: 'named called matching mention/s/ing like_the_name in_the_name in_their_name in_its_name related_to',
-
-  act: 'make set assign add fix restart trigger kick_off deploy restore undo email_me send_me schedule_a mark give_me_access',
 
   /** What lineage cannot tell. */
   beyond:

@@ -52,6 +52,11 @@ export function wordsIn(question: string): Word[] {
   return words;
 }
 
+/** Some words as they were typed, without quotes around them. */
+export function textOf(question: string, words: Word[]): string {
+  return question.slice(words[0].start, words[words.length - 1].end).replace(/^["“'‘](.*)["”'’]$/s, '$1');
+}
+
 /** The meaning of the longest known phrase that the words start with; undefined where there is none. */
 export function phraseAt(words: Word[]): { meaning: Meaning | null; length: number } | undefined {
   for (let length = Math.min(LONGEST_PHRASE, words.length); length > 0; length--) {

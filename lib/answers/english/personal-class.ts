@@ -1,0 +1,60 @@
+/** "Email" is a class of personal data in "where does email end up?", and a column in "what feeds email?". */
+import type { Asking } from '@/lib/answers/asking';
+import { classesSeen } from '@/lib/answers/personal/classes';
+import { findingsOf } from '@/lib/answers/personal/findings';
+import { ANY_CLASS } from '@/lib/model/tags';
+import { overlaps, type Mention, type Mentions } from './mentions';
+import { byFit, lengthOf, Ranges, type Range, type Span } from './ranges';
+import { Sentence } from './sentence';
+import type { Word } from './words';
+
+export type ClassMention = Range & { name: string };
+
+const OF_PERSONAL_DATA = 'personal|policy|untagged|residual|protected|record';
+
+/** The sentences in which the words of a class mean that class. */
+export const OF_A_CLASS = [
+  OF_PERSONAL_DATA,
+  'C .. holds|holds .. C',
+  'where .. C & !(from|upstream|takes|fed|computed|filled)',
+  '(tables|columns|dashboards|models) [with|takes|tagged|flows|of] C & !(find|named)',
+  'who .. (reads|takes|used) .. C',
+  'C in X',
+];
+/** One of these is in each of those. The audit takes seconds at first, and other questions need not wait for it. */
+const CUES = `${OF_PERSONAL_DATA}|holds|where|who|tables|columns|dashboards|models|in`;
+
+/** A table, or a column with its table. */
+function isParticular(words: Word[], mention: Mention): boolean {
+  const { strength, from, places } = mention;
+  if (strength !== 'firm' || (!words[from].isName && places.length > 1)) return false;
+  return lengthOf(mention) > 1 || places.some(({ column }) => column === null);
+}
+
+/** A class that the viewer can see, if some words are its name or the telling part of it. */
+export async function classIn(
+  question: Asking,
+  words: Word[],
+  { all, doubted }: Mentions,
+): Promise<ClassMention | undefined> {
+  const names = all.filter((mention) => isParticular(words, mention));
+  const isFree = (span: Span): boolean =>
+    !names.some((name) => overlaps(name, span) && lengthOf(name) >= lengthOf(span));
+  const mayBeClass = ({ isEnglish, key }: Word, from: number): boolean =>
+    (!isEnglish || /^names?$/.test(key)) && isFree({ from, to: from + 1 });
+  if (!words.some(mayBeClass) || !new Sentence(words, []).says(CUES)) return undefined;
+
+  const ranges = new Ranges(words, doubted);
+  const [best, ...others] = classesSeen(await findingsOf(question))
+    .filter(({ name }) => name !== ANY_CLASS)
+    .flatMap(({ name }) => {
+      const plural = name + (name.endsWith('s') ? 'es' : 's');
+      return [...ranges.wholeOrPart(name, name), ...ranges.whole(plural)].map((range) => ({
+        ...range,
+        name,
+      }));
+    })
+    .filter(isFree)
+    .sort(byFit);
+  return others.some((other) => other.name !== best.name && byFit(best, other) === 0) ? undefined : best;
+}

@@ -1,0 +1,112 @@
+/** Questions of what flows where, and of what a change does. */
+import { Declined } from '@/lib/answers/english/declined';
+import { roleOf, type Change, type Direction } from '@/lib/model/kinds';
+import { counted, inWords } from '@/lib/model/wording';
+import { details } from './details';
+import { asSince, called, isDataset, isProcess, scopeOf, type Meant, type Plan } from './plan';
+
+const DAYS_OF_A_DIFF = 7;
+
+const CHANGES_SAID: Record<Change, string> = {
+  drop: 'dropping',
+  rename: 'renaming',
+  retype: 'changing the type of',
+  values: 'changing the values of',
+  failure: 'a failure of',
+};
+
+export function trace(direction: Direction, { roots: [root], sentence }: Meant): Plan {
+  if (isProcess(root)) return details(root, direction === 'up' ? 'reads' : 'writes');
+  const depth = sentence.numberBeside('hops') || (sentence.says('directly') ? 1 : undefined);
+  const hops = depth === undefined ? '' : `, within ${counted(depth, 'hop')}`;
+  const input = { node: root.name, direction, depth };
+  const list = sentence.choose({ processes: 'jobs|job', consumers: 'dashboards|dashboard|models' });
+  const view = { ...input, list: direction === 'up' && list === 'consumers' ? undefined : list };
+  return {
+    said: `Everything ${direction}stream of ${called(root)}${hops}`,
+    question: 'trace',
+    input,
+    page: '/explore',
+    view,
+  };
+}
+
+/** A trace has one direction, while the page shows both. */
+export function lineage(meant: Meant): Plan {
+  const [root] = meant.roots;
+  if (isProcess(root)) return details(root, 'all');
+  const plan = trace('up', meant);
+  return isDataset(root) ? { ...plan, view: { ...plan.view, direction: undefined } } : plan;
+}
+
+export function impact({ roots, sentence }: Meant, given?: Change): Plan {
+  const names = inWords.format(roots.map(called));
+  if (!roots.every(isDataset))
+    throw new Declined(`Nothing depends on ${names}. Ask about a table or column.`);
+  const asked = sentence.choose<Change>({
+    rename: 'rename|renamed',
+    retype: 'retype|type|typename',
+    drop: 'drop|dropped|droppable',
+    failure: 'fail|failing|late|down|broken|if X breaks|not (writes|run|written|flows|unknown)',
+    values: 'values|change|changed|formula|computed|wrong|symptom',
+  });
+  const change = given ?? asked ?? 'drop';
+  const input = { node: roots.map(({ name }) => name), change };
+  return {
+    said: `The impact of ${CHANGES_SAID[change]} ${names}`,
+    question: 'impact',
+    input,
+    page: '/impact',
+  };
+}
+
+export function changes(meant: Meant): Plan {
+  const { roots, text, sentence, times } = meant;
+  const [root] = roots;
+  if (root && isProcess(root))
+    throw new Declined(`Changes are kept by table. Ask about what ${called(root)} writes.`);
+  if (root && sentence.says('downstream')) {
+    const said = `The edges that came or went downstream of ${called(root)}`;
+    const input = { node: root.name, direction: 'down' };
+    return { said, question: 'diff', input, page: '/explore', period: asSince, days: DAYS_OF_A_DIFF };
+  }
+  const kind = sentence.choose({
+    column_dropped: '(columns|column) & dropped & !(added|renamed)',
+    column_renamed: '(columns|column) & renamed & !(added|dropped)',
+    column_added: '(columns|column) & added & !(dropped|renamed)',
+    column_retyped: 'retype|type',
+    table_dropped: '(tables|table) & dropped & !renamed',
+    table_renamed: '(tables|table) & renamed & !dropped',
+    expression_changed: 'formula',
+  });
+  const input = { node: root?.name, filter: text, kind };
+  const said = `What changed${scopeOf(meant)}${root ? ' or above it' : ''}${kind ? ` (${kind.replace('_', ' ')})` : ''}`;
+  const view = { ...input, days: times.since === undefined ? 0 : undefined };
+  return { said, question: 'changes', input, page: '/changes', view, period: asSince };
+}
+
+export function derivation(meant: Meant): Plan {
+  const [root] = meant.roots;
+  if (root.column === null) return trace('up', meant);
+  const said = `How ${called(root)} is computed`;
+  return { said, question: 'derivation', input: { node: root.name }, page: '/provenance' };
+}
+
+export function provenance({ roots: [root] }: Meant): Plan {
+  if (isProcess(root)) return details(root, 'runs');
+  const said = `The jobs and runs that produced ${called(root)}`;
+  return { said, question: 'provenance', input: { node: root.name }, page: '/cause' };
+}
+
+export function writers(meant: Meant): Plan {
+  const [root] = meant.roots;
+  if (!isDataset(root)) return meant.sentence.says('who') ? details(root, 'owner') : trace('up', meant);
+  return root.column === null ? details(root, 'writers') : provenance(meant);
+}
+
+export function readers(meant: Meant): Plan {
+  const [root] = meant.roots;
+  if (roleOf(root.kind) === 'consumer')
+    throw new Declined('Who opens a dashboard is not part of its lineage.');
+  return isDataset(root) && root.column === null ? details(root, 'readers') : trace('down', meant);
+}

@@ -1,0 +1,37 @@
+/** Questions that are not for Ask, whatever they name. */
+import type { Sentence } from './sentence';
+
+const ORDERS =
+  'add|alter|assign|backfill|build|cancel|change|create|delete|deploy|disable|draft|drop|erase|fix|generate|insert|' +
+  'kick|load|make|mark|mask|move|pause|purge|refresh|remove|rename|re ?run|restart|restore|retry|run|send|set|' +
+  'start|stop|tag|trigger|truncate|undo|update|wipe|write';
+const POLITE =
+  '(?:(?:please|pls|just|now|hey|go ahead and|(?:can|could|would|will) you|i (?:want|need) you to) )*';
+const ORDER = new RegExp(`(?:^|, )${POLITE}(?:${ORDERS})\\b(?! (?:history|log|impact|status|of|sure))`);
+const HOW_TO = new RegExp(`\\bhow (?:(?:do|can|should) (?:i|we)|to) (?!erase|fix)(?:${ORDERS})\\b`);
+const FORECAST =
+  /\b(?:will|going to|likely to)\b(?: \w+){0,5} (?:fail|finish|succeed|run|be (?:late|ready|done|fixed))\b/;
+
+const BEYOND = [
+  'beyond & !(wrong|cause|breaks|erase|record|personal|changed) & !why .. (symptom|drop|dropped|missing|not)',
+  'values (in|of) X & !(if|breaks|wrong|why|cause|change|changed|takes|flows|computed|from|where|upstream|lineage)',
+];
+const NEGATIONS = [
+  'but',
+  'not [directly] (takes|flows|fed) .. X & !(why|if|breaks)',
+  'not (upstream|downstream) of X & !why',
+];
+
+export function refusalOf(sentence: Sentence): string | undefined {
+  const text = sentence.spokenText();
+  const isOrder =
+    ORDER.test(text) && !sentence.says('breaks|happens|if|tell|what|where|who|why|when|stop .. fine');
+  if (isOrder || HOW_TO.test(text)) return 'Ask answers questions about lineage, and changes nothing.';
+  if (FORECAST.test(text) && !sentence.says('if|breaks|when .. (drop|rename|change)')) return NO_FORECAST;
+  if (sentence.says(...BEYOND))
+    return 'Headwater knows how data flows, but not its values, size, cost or speed, or who may read it.';
+  if (sentence.says(...NEGATIONS))
+    return 'Ask cannot leave things out. Ask for all of it, and filter the list.';
+}
+
+export const NO_FORECAST = 'Headwater knows what has happened, and foretells nothing.';

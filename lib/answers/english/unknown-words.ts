@@ -1,0 +1,47 @@
+/** Words that Ask does not know are passed over only where they are unlikely to change the question. */
+import { unknownAt, type Mention } from './mentions';
+import type { Sentence, Sign, Term } from './sentence';
+
+const MOST_PASSED_OVER = 3;
+const EMPTY_SIGNS: Sign[] = ['unknown', 'stop', 'N', 'me', 'it', 'and'];
+
+const is = (term: Term | undefined, ...signs: Sign[]): boolean =>
+  term !== undefined && signs.includes(term.sign);
+
+/** The unknown name of which a known one is only a part: "the payroll revenue dashboard", "payroll in orders". */
+export function widerName(subject: Mention, { terms, words }: Sentence): Mention | undefined {
+  const index = terms.findIndex(({ sign, from }) => sign === 'X' && from === subject.from);
+  const [before, after] = [terms[index - 1], terms[index + 1]];
+  if (is(before, 'unknown') && before.to === subject.from && !words[subject.from].isName)
+    return unknownAt({ from: before.from, to: subject.to });
+
+  const kind = Number(is(terms[index - 2], 'column', 'metric'));
+  const held = terms[index - 2 - kind];
+  if (is(before, 'in', 'of') && is(held, 'unknown') && held.to + kind === before.from)
+    return unknownAt({ from: held.from, to: subject.to });
+
+  if (after?.from !== subject.to) return undefined;
+  const isOfOtherKind = is(after, 'dashboard', 'job', 'model');
+  const goesOn =
+    is(after, 'unknown') && (subject.strength === 'plain' || is(terms[index + 2], 'column', 'metric'));
+  return isOfOtherKind || goesOn ? unknownAt({ from: subject.from, to: after.to }) : undefined;
+}
+
+/** Whether they are too many, or one is spelt as a name. Those in an aside, which asks nothing, do not count. */
+export function leavesMeaningOpen(sentence: Sentence, subjects: Mention[]): boolean {
+  const { terms, words } = sentence;
+  const unknown = terms
+    .filter((term) => is(term, 'unknown'))
+    .flatMap(({ from, to }) => words.slice(from, to));
+  const newNamesFrom = sentence.says('(rename|renamed|retype|type|values|formula|change) .. (to|from)')
+    ? Math.max(...subjects.map(({ to }) => words[to - 1].end))
+    : Infinity;
+  if (unknown.some(({ isName, key, start }) => isName && !/^\d/.test(key) && start < newNamesFrom))
+    return true;
+  if (sentence.says('X (and|or) unknown$')) return true;
+
+  const asking = subjects.length > 0 ? subjects : terms.filter((term) => !is(term, ...EMPTY_SIGNS));
+  const near = unknown.filter(({ clause }) => asking.some(({ from }) => words[from].clause === clause));
+  // Without a known subject, any of them could be the subject.
+  return near.length > (subjects.length > 0 ? MOST_PASSED_OVER : 0);
+}
