@@ -25,7 +25,9 @@ function firstsOf(calls: Answered[]): Answered[] {
 }
 
 function thinned(calls: Answered[]): Answered[] {
-  const [innocent, marked] = [false, true].map((wanted) => calls.filter((call) => isMarked(titleOf(call)) === wanted));
+  const [innocent, marked] = [false, true].map((wanted) =>
+    calls.filter((call) => isMarked(titleOf(call)) === wanted),
+  );
   const some = [innocent, marked].flatMap((group) => evenly(group, MOST_CALLS));
   return [...new Set([...firstsOf([...innocent, ...marked]), ...some])];
 }
