@@ -3,8 +3,9 @@ import type { Asking } from '@/lib/answers/asking';
 import type { Place } from '@/lib/graph/reach';
 import { roleOf, type NodeKind } from '@/lib/model/kinds';
 import { addTo } from '@/lib/model/multimap';
-import { foldCase, isDefiner, placeOf, splitProcess } from '@/lib/model/names';
-import { byFit, COST, Ranges, type Range } from './ranges';
+import { Declined } from './declined';
+import { knownNames, placesOf } from './known-names';
+import { byFit, COST, type Range } from './ranges';
 import type { Meaning } from './vocabulary';
 import { meaningAt, type Word } from './words';
 
@@ -22,6 +23,9 @@ const KIND_WORDS: Partial<Record<Meaning, (kind: NodeKind) => boolean>> = {
 };
 /** The words that fit several kinds, but one of them best. */
 const OWN_KINDS = ['job', 'pipeline', 'notebook', 'dashboard', 'alert', 'model', 'topic', 'volume'];
+const PLACE_WORDS: Meaning[] = ['place', 'schema', 'table'];
+/** Several times what a column that every table has gives. */
+const MOST_MATCHES = 200_000;
 const LINKS: (Meaning | null | undefined)[] = ['in', 'of', 'on', 'from'];
 
 export const isKindWord = (meaning: Meaning | null | undefined): boolean =>
@@ -57,7 +61,8 @@ class Growing {
   }
 
   /** Takes in what holds it: `orders.amount`, "orders's amount" or "amount in the orders". */
-  takeHolder(holders: Range[]): boolean {
+  takeHolder(holders: Range[] | undefined): boolean {
+    if (!holders) return false;
     const { range, words, meanings } = this;
     const before = words[range.from - 1]?.key === 's' ? range.from - 1 : range.from;
     const isLeft = ({ to }: Range): boolean => this.isBeside(to - 1) && to === before;
@@ -74,74 +79,52 @@ class Growing {
   }
 }
 
-/** The catalog and schema of a name, or its system and folders, innermost first. */
-function placesOf(key: string): string[] {
-  return key
-    .split(/[./:]+/)
-    .slice(0, -1)
-    .reverse();
-}
-
-export async function matchesIn(
-  { lineage, moment }: Asking,
-  words: Word[],
-  doubted: Set<Word>,
-): Promise<Match[]> {
+export async function matchesIn({ lineage, moment }: Asking, words: Word[]): Promise<Match[]> {
   const { nodes, columns, twins } = lineage;
-  await columns.loadAll();
-  const ranges = new Ranges(words, doubted);
+  const known = await knownNames(lineage);
   const meanings = words.map((_, index) => meaningAt(words, index));
   const matches: Match[] = [];
-
-  const rangesOfPlaces = new Map<string, Range[]>();
-  function takePlaces(growing: Growing, node: number): void {
-    for (const place of [node, ...nodes.aliases(node)].flatMap((name) =>
-      placesOf(foldCase(nodes.key(name))),
-    )) {
-      if (!rangesOfPlaces.has(place)) rangesOfPlaces.set(place, ranges.whole(place));
-      if (!growing.takeHolder(rangesOfPlaces.get(place) ?? [])) continue;
-      growing.takeWord((meaning) => meaning === 'place' || meaning === 'schema' || meaning === 'table');
-    }
+  function add(place: Place, own: Range, grow: (growing: Growing) => void): Range {
+    const growing = new Growing(words, meanings, { ...own });
+    grow(growing);
+    const { from, to, cost } = growing.range;
+    if (matches.push({ from, to, cost, node: place.node, column: place.column, own }) > MOST_MATCHES)
+      throw new Declined('Too many names fit those words. Give one in full.');
+    return growing.range;
   }
 
-  const rangesOfNodes = new Map<number, Range[]>();
-  for (const node of nodes.visible()) {
-    const isDataset = nodes.role(node) === 'dataset';
-    const [label, key] = [nodes.label(node), nodes.key(node)];
-    if (isDefiner(key)) continue;
-    const otherNames = isDataset
-      ? nodes.aliases(node).map((alias) => placeOf(nodes.key(alias)).label)
-      : [splitProcess(key).id];
-    const own = [
-      ...ranges.wholeOrPart(foldCase(label), label),
-      ...otherNames.flatMap((name) => ranges.whole(foldCase(name))),
-    ];
-    for (const range of own) {
-      const growing = new Growing(words, meanings, { ...range });
-      growing.takeKind(nodes.kind(node));
-      takePlaces(growing, node);
-      growing.takeKind(nodes.kind(node));
-      matches.push({ ...growing.range, node, column: null, own: range });
-      for (const holder of [range, growing.range]) addTo(rangesOfNodes, node, holder);
+  const ofPlaces = known.places.find(words, false);
+  function growNode(growing: Growing, node: number): void {
+    growing.takeKind(nodes.kind(node));
+    for (const place of ofPlaces.size > 0 ? placesOf(nodes, node) : []) {
+      if (growing.takeHolder(ofPlaces.get(place)))
+        growing.takeWord((meaning) => PLACE_WORDS.includes(meaning));
     }
+    growing.takeKind(nodes.kind(node));
   }
-
-  columns.forEachMatch(
-    (key, spelling) => {
-      const own = ranges.whole(key, spelling);
-      return own.length > 0 ? own : undefined;
-    },
-    (column, own) => {
-      if (twins.canonical(column) !== column) return;
-      const node = moment.canonical[columns.datasetOf[column]];
-      for (const range of own) {
-        const growing = new Growing(words, meanings, { ...range });
-        const takeKind = (): unknown =>
-          growing.takeWord((meaning) => meaning === 'column' || meaning === 'metric');
-        const isCalledSo = takeKind();
-        if (growing.takeHolder(rangesOfNodes.get(node) ?? []) && !isCalledSo) takeKind();
-        matches.push({ ...growing.range, node, column, own: range });
+  const ofNodes = new Map<number, Range[]>();
+  for (const [name, ranges] of known.nodes.find(words, true)) {
+    for (const node of known.nodesNamed.get(name) ?? []) {
+      for (const own of ranges) {
+        const grown = add({ node, column: null }, own, (growing) => growNode(growing, node));
+        for (const holder of [own, grown]) addTo(ofNodes, node, holder);
       }
+    }
+  }
+
+  function growColumn(growing: Growing, node: number): void {
+    const takeKind = (): unknown =>
+      growing.takeWord((meaning) => meaning === 'column' || meaning === 'metric');
+    const isCalledSo = takeKind();
+    if (growing.takeHolder(ofNodes.get(node)) && !isCalledSo) takeKind();
+  }
+  const ofColumns = known.columns.find(words, false);
+  columns.forEachMatch(
+    (_, spelling) => ofColumns.get(spelling),
+    (column, ranges) => {
+      const node = moment.canonical[columns.datasetOf[column]];
+      for (const own of twins.canonical(column) === column ? ranges : [])
+        add({ node, column }, own, (growing) => growColumn(growing, node));
     },
   );
   return matches;

@@ -4,6 +4,7 @@ import { locate } from '@/lib/answers/locate';
 import type { Place } from '@/lib/graph/reach';
 import { Problem } from '@/lib/model/errors';
 import { groupBy } from '@/lib/model/multimap';
+import { readingsOf } from '@/lib/model/names';
 import { isKindWord, matchesIn, type Match } from './matches';
 import { byFit, COST, type Range, type Span } from './ranges';
 import { meaningAt, textOf, type Word } from './words';
@@ -36,7 +37,9 @@ export const unknownAt = ({ from, to }: Span): Mention => ({
 function strengthOf(words: Word[], { from, to, own }: Match): Strength {
   const spoken = words.slice(own.from, own.to);
   if (spoken.every(({ isEnglish }) => isEnglish)) return to - from > 1 ? 'doubtful' : 'faint';
-  return to - from > 1 || spoken[0].isName ? 'firm' : 'plain';
+  if (to - from > 1 || spoken[0].isName) return 'firm';
+  // A typo of a name that is as near to an English word is taken for that.
+  return own.cost >= COST.slip && meaningAt(words, from) !== undefined ? 'faint' : 'plain';
 }
 
 /** Whether it holds each dotted name whole: `crm.orders` does not mean `sales.orders`. */
@@ -66,7 +69,10 @@ async function fullNames({ lineage }: Asking, text: string, words: Word[]): Prom
   const found: Mention[] = [];
   for (const parts of groupBy(words, ({ start }) => start).values()) {
     if (parts.length < 3 || !parts[0].isName) continue;
-    const place = await locate(lineage, textOf(text, parts)).catch((error: unknown) => {
+    const name = textOf(text, parts);
+    // For an unknown name, `locate` would take long over its suggestions.
+    if (readingsOf(name).every(({ dataset }) => lineage.nodes.find(dataset).length === 0)) continue;
+    const place = await locate(lineage, name).catch((error: unknown) => {
       if (!(error instanceof Problem)) throw error;
     });
     if (!place) continue;
@@ -77,32 +83,11 @@ async function fullNames({ lineage }: Asking, text: string, words: Word[]): Prom
   return found;
 }
 
-export interface Mentions {
-  /** The best fit first. They may overlap. */
-  all: Mention[];
-  /** The words that may be typos of a name. */
-  doubted: Set<Word>;
-}
-
-export async function mentionsIn(question: Asking, text: string, words: Word[]): Promise<Mentions> {
+/** The best fit first. They may overlap. */
+export async function mentionsIn(question: Asking, text: string, words: Word[]): Promise<Mention[]> {
   const full = await fullNames(question, text, words);
-  async function found(doubted: Set<Word>): Promise<Mention[]> {
-    const others = mentionsOf(words, await matchesIn(question, words, doubted));
-    return [...full, ...others.filter((other) => !full.some((name) => holds(name, other)))].sort(byFit);
-  }
-  const exact = await found(new Set());
-  const known = exact.filter(({ cost, strength }) => strength === 'firm' || cost < COST.part);
-  const doubted = new Set(
-    words.filter(
-      (word, from) => !word.isEnglish && !known.some((name) => holds(name, { from, to: from + 1 })),
-    ),
-  );
-  if (doubted.size === 0) return { all: exact, doubted };
-  // A word that is a typo of English as well as of a name is taken for English, unless more speaks for the name.
-  const isEnglishToo = ({ strength, cost, from }: Mention): boolean =>
-    strength === 'plain' && cost >= COST.slip && meaningAt(words, from) !== undefined;
-  const all = await found(doubted);
-  return { all: all.map((each) => (isEnglishToo(each) ? { ...each, strength: 'faint' } : each)), doubted };
+  const others = mentionsOf(words, await matchesIn(question, words));
+  return [...full, ...others.filter((other) => !full.some((name) => holds(name, other)))].sort(byFit);
 }
 
 const holds = (outer: Span, inner: Span): boolean => outer.from <= inner.from && inner.to <= outer.to;

@@ -3,8 +3,9 @@ import type { Asking } from '@/lib/answers/asking';
 import { classesSeen } from '@/lib/answers/personal/classes';
 import { findingsOf } from '@/lib/answers/personal/findings';
 import { ANY_CLASS } from '@/lib/model/tags';
-import { overlaps, type Mention, type Mentions } from './mentions';
-import { byFit, lengthOf, Ranges, type Range, type Span } from './ranges';
+import { Lexicon } from './lexicon';
+import { overlaps, type Mention } from './mentions';
+import { byFit, lengthOf, type Range, type Span } from './ranges';
 import { Sentence } from './sentence';
 import type { Word } from './words';
 
@@ -35,25 +36,26 @@ function isParticular(words: Word[], mention: Mention): boolean {
 export async function classIn(
   question: Asking,
   words: Word[],
-  { all, doubted }: Mentions,
+  mentions: Mention[],
 ): Promise<ClassMention | undefined> {
-  const names = all.filter((mention) => isParticular(words, mention));
+  const names = mentions.filter((mention) => isParticular(words, mention));
   const isFree = (span: Span): boolean =>
     !names.some((name) => overlaps(name, span) && lengthOf(name) >= lengthOf(span));
   const mayBeClass = ({ isEnglish, key }: Word, from: number): boolean =>
     (!isEnglish || /^names?$/.test(key)) && isFree({ from, to: from + 1 });
   if (!words.some(mayBeClass) || !new Sentence(words, []).says(CUES)) return undefined;
 
-  const ranges = new Ranges(words, doubted);
-  const [best, ...others] = classesSeen(await findingsOf(question))
-    .filter(({ name }) => name !== ANY_CLASS)
-    .flatMap(({ name }) => {
-      const plural = name + (name.endsWith('s') ? 'es' : 's');
-      return [...ranges.wholeOrPart(name, name), ...ranges.whole(plural)].map((range) => ({
-        ...range,
-        name,
-      }));
-    })
+  const lexicon = new Lexicon();
+  const classes = new Map<string, string>();
+  for (const { name } of classesSeen(await findingsOf(question))) {
+    // With its plural, so that a typo in that is forgiven too.
+    for (const form of name === ANY_CLASS ? [] : [name, name + (name.endsWith('s') ? 'es' : 's')]) {
+      lexicon.add(form);
+      classes.set(form, name);
+    }
+  }
+  const [best, ...others] = [...lexicon.find(words, true)]
+    .flatMap(([form, ranges]) => ranges.map((range) => ({ ...range, name: classes.get(form) ?? form })))
     .filter(isFree)
     .sort(byFit);
   return others.some((other) => other.name !== best.name && byFit(best, other) === 0) ? undefined : best;

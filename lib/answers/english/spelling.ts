@@ -6,11 +6,6 @@ export function wordsOf(name: string): string[] {
   return foldCase(name.replace(/(\p{Ll})(\p{Lu})/gu, '$1 $2')).match(/[\p{L}\p{N}]+/gu) ?? [];
 }
 
-/** What all those ways share, given a case-folded name. */
-export function squash(folded: string): string {
-  return folded.replace(/[^\p{L}\p{N}]+/gu, '');
-}
-
 /** The plurals of a singular, or the singulars of a plural. Some are no words, and so match nothing. */
 export function otherNumbers(word: string): string[] {
   if (word.length < 3) return [];
@@ -35,11 +30,4 @@ export function slips(typed: string, word: string): number {
   if (edits === 2 && shorter >= 3 && sorted(typed) === sorted(word)) return 1;
   if (edits === 2) return shorter >= 8 ? 2 : Infinity;
   return shorter >= (typed.length === word.length ? 5 : 3) ? 1 : Infinity;
-}
-
-/** The same for a name of several words. */
-export function slipsInName(typed: string[], words: string[]): number {
-  if (typed.length !== words.length) return slips(typed.join(''), words.join('')) <= 1 ? 1 : Infinity;
-  const total = typed.reduce((sum, word, index) => sum + slips(word, words[index]), 0);
-  return total <= 2 ? total : Infinity;
 }

@@ -66,11 +66,10 @@ export async function understand(question: Asking, text: string, words: Word[]):
   const mentions = await mentionsIn(question, text, words);
   const named = await classIn(question, words, mentions);
   const ofClass =
-    named &&
-    firstOutcome(new Subjects(words, mentions.all, named), (sentence) => sentence.says(...OF_A_CLASS));
+    named && firstOutcome(new Subjects(words, mentions, named), (sentence) => sentence.says(...OF_A_CLASS));
   if (typeof ofClass === 'object') return { ...ofClass, className: named?.name };
 
-  const source = new Subjects(words, mentions.all);
+  const source = new Subjects(words, mentions);
   const outcome = aboutIt(source) ?? firstOutcome(source);
   if (typeof outcome === 'object') return outcome;
   throw new Declined(outcome ?? 'Headwater cannot tell which of its answers that asks for.');

@@ -1,6 +1,6 @@
 /** Cuts a question into words. A dotted name is a word for each of its parts. */
-import { foldCase } from '@/lib/model/names';
-import { squash, wordsOf } from './spelling';
+import { Declined } from './declined';
+import { wordsOf } from './spelling';
 import { LONGEST_PHRASE, meaningOf, respelt, type Meaning } from './vocabulary';
 
 export interface Word {
@@ -20,6 +20,7 @@ export interface Word {
   clause: number;
 }
 
+const MOST_WORDS = 60;
 const TOKEN =
   /(?<stop>[,;:?!.()—–]|\s-+\s)|["“](?<double>[^"”]+)["”]|(?<![\p{L}\p{N}])['‘](?<single>[^'’]+)['’](?!\p{L})|(?<bare>(?:`[^`]+`|[\p{L}\p{N}_/$#]|[.:@=*+-]+(?=[\p{L}\p{N}_/`])|['’](?=(?:t|ve|ll|re|m|d)\b))+)/giu;
 
@@ -37,13 +38,16 @@ export function wordsIn(question: string): Word[] {
     const token = groups.bare?.replace(/['’]/g, '') ?? groups.double ?? groups.single;
     const isName = !groups.bare || /[_./:`=@]/.test(token) || /\p{L}\d|\d\p{L}/u.test(token);
     for (const part of token.split(isName ? /[./:]+/ : '-')) {
-      const key = squash(foldCase(part));
+      const pieces = wordsOf(part);
+      const key = pieces.join('');
       if (key === '') continue;
       const english = isName ? key : respelt(key);
       const isEnglish = !isName && meaningOf([key]) !== undefined;
-      words.push({ ...place, key, pieces: wordsOf(part), isName, isEnglish, english });
+      words.push({ ...place, key, pieces, isName, isEnglish, english });
     }
   }
+  if (words.length > MOST_WORDS)
+    throw new Declined(`A question may have at most ${MOST_WORDS} words, with the parts of its names.`);
   words.forEach((_, index) => {
     const { length = 0 } = phraseAt(words.slice(index)) ?? {};
     if (length < 2) return;
