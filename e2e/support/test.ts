@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
-import AxeBuilder from '@axe-core/playwright';
 import { test as base, expect, type Page } from '@playwright/test';
 import { parse } from 'csv-parse/sync';
+import { axeViolations } from './axe';
 import { startBystander } from './bystander';
 import { CASES } from './cases';
 import { type Server, withServer } from './server';
@@ -52,12 +52,7 @@ export async function expectSettled(page: Page) {
 
 export async function expectAccessible(page: Page) {
   await expectSettled(page);
-  // Axe would otherwise describe every element that passes, too.
-  const axe = new AxeBuilder({ page }).options({ resultTypes: ['violations'] });
-  const { violations } = await axe.setLegacyMode().analyze();
-  expect(
-    violations.map(({ id, nodes }) => [id, nodes.slice(0, 3).map((node) => node.html + node.failureSummary)]),
-  ).toEqual([]);
+  expect(await axeViolations(page)).toEqual([]);
 }
 
 export function explore(page: Page, server: string, parameters: Record<string, string>) {
