@@ -34,6 +34,7 @@ test('the tags give the classes that they were made from', () => {
           .sort(),
       ).toEqual(classes);
     }),
+    { seed: 2026 },
   );
 });
 
@@ -50,7 +51,7 @@ test('any name stays text in a statement, or there is none', () => {
       expect(written('string').map(decodeString)).toEqual(Object.values(tagsFor([name])[0]));
       expect(text).not.toMatch(/\$\{|\{\{|\n/);
     }),
-    { numRuns: 500 },
+    { seed: 2026, numRuns: 500 },
   );
 });
 
@@ -59,6 +60,6 @@ test('a comment neither lets a statement out nor takes the next one in', () => {
     fc.property(awkward, (text) => {
       expect(tokenise(`${sqlComment(text)}SELECT`).map(({ key }) => key)).toEqual(['SELECT', '']);
     }),
-    { numRuns: 500 },
+    { seed: 2026, numRuns: 500 },
   );
 });
