@@ -1,0 +1,1 @@
+ALTER TABLE billing.silver.invoices DROP COLUMN tax_usd;
