@@ -5,7 +5,7 @@ import { parseInput } from '@/lib/answers/shapes/questions';
 import type { Table } from '@/lib/server/tabular';
 import { withBackend } from './connect';
 import { addInputOptions, type CommonOptions } from './options';
-import { FOUND_SOMETHING, print, tell, tellGaps } from './output';
+import { FOUND_SOMETHING, print, tell, tellGaps, tellListed } from './output';
 
 function alertsTable(alerts: ShownAlert[]): Table {
   const rows = alerts.map(({ id, state, severity, kind, began, grouped, affected, summary }) => {
@@ -50,8 +50,7 @@ export function addAlertCommands(program: Command): void {
         await print(common().format, alertsTable(answer.alerts), answer);
         if (common().format === 'json') return;
         tell(answer.summary);
-        if (answer.alerts.length < answer.matched)
-          tell(`Listed: ${answer.alerts.length} of ${answer.matched}.`);
+        tellListed(answer.alerts.length, answer.matched);
         tellGaps(answer.gaps);
         for (const { id, name, kind, until, by, reason } of answer.silences)
           tell(

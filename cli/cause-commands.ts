@@ -4,7 +4,7 @@ import { parseInput, QUESTIONS } from '@/lib/answers/shapes/questions';
 import { tableOf } from '@/lib/server/tabular';
 import { withBackend } from './connect';
 import { addInputOptions, type CommonOptions } from './options';
-import { print, tell, tellGaps } from './output';
+import { print, tell, tellGaps, tellListed } from './output';
 
 const TERMINAL_COLUMNS = {
   cause: ['rank', 'began', 'standing', 'connection', 'symptom_of', 'dataset', 'summary'],
@@ -18,7 +18,7 @@ function lineOf({ step, process, writes, total_writes, cycle }: Rerun): string {
 }
 
 function tellWhatToRun({ fixed, run_again: runs, suspects, total }: Cause): void {
-  if (suspects.length < total.suspects) tell(`Listed: ${suspects.length} of ${total.suspects}.`);
+  tellListed(suspects.length, total.suspects);
   if (!fixed) return;
   if (total.runs === 0) return tell(`After fixing ${fixed.name}, no run is needed.`);
   const more = runs.length < total.runs ? [`  and ${total.runs - runs.length} more (raise --limit)`] : [];
@@ -42,8 +42,7 @@ export function addCauseCommands(program: Command): void {
           if (common.format === 'json') return;
           tell(answer.summary);
           if ('suspects' in answer) tellWhatToRun(answer);
-          else if (answer.datasets.length < answer.total)
-            tell(`Listed: ${answer.datasets.length} of ${answer.total}.`);
+          else tellListed(answer.datasets.length, answer.total);
           tellGaps(answer.gaps);
         });
       });

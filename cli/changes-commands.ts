@@ -4,7 +4,7 @@ import { parseInput, QUESTIONS } from '@/lib/answers/shapes/questions';
 import { tableOf } from '@/lib/server/tabular';
 import { withBackend } from './connect';
 import { addInputOptions, type CommonOptions } from './options';
-import { print, tell, tellGaps } from './output';
+import { print, tell, tellGaps, tellListed } from './output';
 
 const TERMINAL_COLUMNS = ['at', 'after', 'dataset', 'summary', 'impact'];
 
@@ -14,7 +14,7 @@ function tellAround(
   matched: number,
 ): void {
   tell(summary);
-  if (listed < matched) tell(`Listed: ${listed} of ${matched}. See --limit and --offset.`);
+  tellListed(listed, matched, '. See --limit and --offset.');
   tellGaps(gaps);
 }
 

@@ -6,7 +6,7 @@ import { tableOf } from '@/lib/server/tabular';
 import type { DECLARED_OPERATIONS } from '@/lib/answers/shapes/declared';
 import { withBackend } from './connect';
 import { addInputOptions, type CommonOptions } from './options';
-import { print, tell, tellGaps } from './output';
+import { print, tell, tellGaps, tellListed } from './output';
 
 function pairOf(text: string): { source: string; target?: string } {
   const [source, target, ...rest] = text.split('=');
@@ -64,8 +64,7 @@ export function addDeclaredCommands(program: Command): void {
         const answer = await backend.ask('declarations', input);
         await print(common().format, tableOf('declarations', answer), answer);
         tell(answer.summary);
-        if (answer.declarations.length < answer.matched)
-          tell(`Listed: ${answer.declarations.length} of ${answer.matched}.`);
+        tellListed(answer.declarations.length, answer.matched);
         tellGaps(answer.gaps);
       });
     });

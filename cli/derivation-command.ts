@@ -3,7 +3,7 @@ import { parseInput, QUESTIONS } from '@/lib/answers/shapes/questions';
 import { fieldRows } from '@/lib/server/derivation-export';
 import { withBackend } from './connect';
 import { addInputOptions, type CommonOptions } from './options';
-import { print, printPieces, tell, tellGaps } from './output';
+import { print, printPieces, tell, tellGaps, tellListed } from './output';
 
 const TERMINAL_COLUMNS = ['stage', 'dataset', 'column', 'label', 'note', 'within', 'step', 'expression'];
 
@@ -20,8 +20,7 @@ export function addDerivationCommand(program: Command): void {
         const answer = await backend.ask('derivation', input);
         await print('table', { columns: TERMINAL_COLUMNS, pages: [answer.columns.flatMap(fieldRows)] });
         tell(answer.summary);
-        if (answer.columns.length < answer.total.columns)
-          tell(`Listed: ${answer.columns.length} of ${answer.total.columns} columns.`);
+        tellListed(answer.columns.length, answer.total.columns, ' columns.');
         tell(`As of ${answer.at}. For the jobs and runs that wrote it, see headwater provenance.`);
         tellGaps(answer.gaps);
       });

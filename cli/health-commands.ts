@@ -2,8 +2,9 @@ import type { Command } from 'commander';
 import { HEALTH_OPERATIONS, type Measure, type Status } from '@/lib/answers/shapes/health';
 import { parseInput, QUESTIONS } from '@/lib/answers/shapes/questions';
 import { formatAmount } from '@/lib/model/units';
-import { tableOf, type Cells, type Table } from '@/lib/server/tabular';
+import { type Cells, type Table } from '@/lib/server/tabular';
 import { withBackend } from './connect';
+import { addList } from './list-command';
 import { addInputOptions, type CommonOptions } from './options';
 import { FOUND_SOMETHING, print, tell, tellGaps } from './output';
 
@@ -43,25 +44,6 @@ function addStatusCommand(program: Command): void {
     });
 }
 
-function addCoverageCommand(program: Command): void {
-  const { about, input: shape } = QUESTIONS.coverage;
-  addInputOptions(program.command('coverage'), shape)
-    .description(about)
-    .action((options: object) => {
-      const common = program.opts<CommonOptions>();
-      const input = parseInput(shape, options);
-      return withBackend(common, 'read', async (backend) => {
-        const answer = await backend.ask('coverage', input);
-        await print(common.format, tableOf('coverage', answer), answer);
-        if (common.format === 'json') return;
-        tell(answer.summary);
-        if (answer.tables.length < answer.matched)
-          tell(`Listed: ${answer.tables.length} of ${answer.matched} tables.`);
-        tellGaps(answer.gaps);
-      });
-    });
-}
-
 function addMissingCommand(program: Command): void {
   program
     .command('missing')
@@ -88,6 +70,6 @@ function addMissingCommand(program: Command): void {
 
 export function addHealthCommands(program: Command): void {
   addStatusCommand(program);
-  addCoverageCommand(program);
+  addList(program.command('coverage'), 'coverage', () => program.opts<CommonOptions>());
   addMissingCommand(program);
 }

@@ -5,9 +5,9 @@ import type { STITCHING_QUESTIONS } from '@/lib/answers/shapes/stitching';
 import { tableOf } from '@/lib/server/tabular';
 import { withBackend } from './connect';
 import { addInputOptions, type CommonOptions } from './options';
-import { print, tell, tellGaps } from './output';
+import { print, tell, tellGaps, tellListed } from './output';
 
-type Listed = keyof typeof STEWARD_QUESTIONS | keyof typeof STITCHING_QUESTIONS;
+type Listed = keyof typeof STEWARD_QUESTIONS | keyof typeof STITCHING_QUESTIONS | 'coverage' | 'unused';
 
 /** Makes a command of a question whose answer is a paged list with a summary. */
 export function addList(command: Command, question: Listed, common: () => CommonOptions): void {
@@ -23,7 +23,7 @@ export function addList(command: Command, question: Listed, common: () => Common
         tell(answer.summary);
         const { offset, limit = Infinity } = input;
         const listed = Math.max(0, Math.min(limit, answer.matched - offset));
-        if (listed < answer.matched) tell(`Listed: ${listed} of ${answer.matched}.`);
+        tellListed(listed, answer.matched);
         tellGaps(answer.gaps);
       });
     });

@@ -21,6 +21,11 @@ export function tell(message: string): void {
   process.stderr.write(`${printableLines(message)}\n`);
 }
 
+/** Says so where only a part of a list was printed. `after` ends the sentence. */
+export function tellListed(listed: number, matched: number, after = '.'): void {
+  if (listed < matched) tell(`Listed: ${listed} of ${matched}${after}`);
+}
+
 const EXAMPLES_SHOWN = 5;
 
 export function tellGaps(gaps: Gap[]): void {

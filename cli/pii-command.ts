@@ -6,7 +6,7 @@ import { piiTable } from '@/lib/server/pii-export';
 import { withBackend } from './connect';
 import { addEvidenceCommands } from './evidence-commands';
 import { addInputOptions, type CommonOptions } from './options';
-import { print, printPieces, tell, tellGaps } from './output';
+import { print, printPieces, tell, tellGaps, tellListed } from './output';
 import { addStewardCommands } from './steward-commands';
 import { addViolationsCommand } from './violations-command';
 
@@ -47,7 +47,7 @@ export function addPiiCommand(program: Command): void {
           });
           const listed = answer.findings.length + answer.consumers.length;
           const all = answer.matched.findings + answer.matched.consumers;
-          if (listed < all) tell(`Listed: ${listed} of ${all}. --format csv gives them all.`);
+          tellListed(listed, all, '. --format csv gives them all.');
           return tellAround(answer);
         }
         await printPieces(backend.export('pii', input, common.format));

@@ -3,7 +3,7 @@ import { parseInput, QUESTIONS } from '@/lib/answers/shapes/questions';
 import { tableOf } from '@/lib/server/tabular';
 import { withBackend } from './connect';
 import { addInputOptions, type CommonOptions } from './options';
-import { print, tell, tellGaps } from './output';
+import { print, tell, tellGaps, tellListed } from './output';
 
 const TERMINAL_COLUMNS = ['status', 'name', 'datasets_below', 'consumers_below', 'since', 'reason'];
 
@@ -20,7 +20,7 @@ function showRanking(common: CommonOptions, options: object): Promise<void> {
     if (common.format === 'json') return;
     const { summary, datasets, matched, processes, total_processes, gaps } = answer;
     tell(summary);
-    if (datasets.length < matched) tell(`Listed: ${datasets.length} of ${matched}.`);
+    tellListed(datasets.length, matched);
     const more = total_processes > processes.length ? ', and more' : '';
     if (processes.length > 0)
       tell(`Latest run failed: ${processes.map(({ label }) => label).join(', ')}${more}`);

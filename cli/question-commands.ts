@@ -4,13 +4,13 @@ import type { Trace } from '@/lib/answers/shapes/trace';
 import { edgesTable, tableOf } from '@/lib/server/tabular';
 import { withBackend } from './connect';
 import { addInputOptions, type CommonOptions } from './options';
-import { print, tell, tellGaps } from './output';
+import { print, tell, tellGaps, tellListed } from './output';
 
 const SHOWN = 5;
 
 function tellAround({ summary, nodes, matched, cycle, consumers, processes, data, gaps }: Trace): void {
   tell(summary);
-  if (nodes.length < matched) tell(`Listed: ${nodes.length} of ${matched}.`);
+  tellListed(nodes.length, matched);
   if (cycle) tell('It lies on a cycle.');
   for (const [heading, refs] of Object.entries({ 'Read by': consumers, Processes: processes })) {
     const more = refs.length > SHOWN ? ', and more (see --format json)' : '';

@@ -4,7 +4,7 @@ import { Problem } from '@/lib/model/errors';
 import { BRIEF_COLUMNS, violationsTable } from '@/lib/server/violations-export';
 import { withBackend } from './connect';
 import { addInputOptions, type CommonOptions } from './options';
-import { FOUND_SOMETHING, print, printPieces, tell, tellGaps } from './output';
+import { FOUND_SOMETHING, print, printPieces, tell, tellGaps, tellListed } from './output';
 
 /** The other formats stream. */
 const TERMINAL_ROWS = 1000;
@@ -30,8 +30,7 @@ export function addViolationsCommand(pii: Command, program: Command): void {
             ...violationsTable([violations]),
             columns: [...BRIEF_COLUMNS, 'exception_expires', 'path'],
           });
-          if (violations.length < matched)
-            tell(`Listed: ${violations.length} of ${matched}. --format csv gives them all.`);
+          tellListed(violations.length, matched, '. --format csv gives them all.');
         } else await printPieces(backend.export('pii-violations', input, format));
         if (format !== 'table' && format !== 'csv') return;
         tell(summary);
