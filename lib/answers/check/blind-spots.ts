@@ -7,7 +7,7 @@ import { foldCase, formatName, nodeKey } from '@/lib/model/names';
 import { listOfFew } from '@/lib/model/wording';
 import type { Draft } from './draft';
 import { LiveUses } from './live-uses';
-import { isNameGap, type Statement } from './read-change';
+import { isNameGap, type Statement } from './statement';
 
 const EXAMPLES = 20;
 const NAMED_COLUMNS = 5;

@@ -4,7 +4,7 @@ import { foldCase } from '@/lib/model/names';
 import type { ColumnName, SchemaChange, SchemaColumn } from '@/lib/sql-lineage/lineage';
 import type { LiveTable } from './live-tables';
 import type { Makeup } from './makeup';
-import type { Statement } from './read-change';
+import type { Statement } from './statement';
 
 /** A difference between a live table and what the SQL leaves of it. Without a column it is of the whole table. */
 export interface Edit {

@@ -4,13 +4,8 @@ import { Draft, type DraftColumn } from './draft';
 import { fatesIn, fatesInFlows, type DraftOf } from './fates';
 import type { LiveTable } from './live-tables';
 import type { Makeup } from './makeup';
-import {
-  isDefinition,
-  isReplacingColumns,
-  newNameOf,
-  type ProposedChange,
-  type Statement,
-} from './read-change';
+import type { ProposedChange } from './read-change';
+import { isDefinition, isReplacingColumns, newNameOf, type Statement } from './statement';
 
 function columnsOf(statement: Statement): DraftColumn[] {
   return statement.columns.map(({ name, type, sources }) => ({ name, type, sources, typedBy: statement }));

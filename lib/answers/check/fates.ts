@@ -1,7 +1,7 @@
 /** What becomes of the columns that a statement does not list, because some of what it reads has no schema. */
 import { foldCase, isCatalogName, nodeKey } from '@/lib/model/names';
 import type { Draft, Fate } from './draft';
-import type { Statement } from './read-change';
+import type { Statement } from './statement';
 
 export type DraftOf = (name: string) => Draft;
 

@@ -6,9 +6,9 @@ import { compareNames, formatName, placeOf, quotePart } from '@/lib/model/names'
 import { takesName, type Draft, type Edit } from './draft';
 import type { LiveTable } from './live-tables';
 import { LiveUses, type Use } from './live-uses';
-import type { Statement } from './read-change';
 import type { TableEdits } from './renames';
 import type { Rewrites } from './rewrites';
+import type { Statement } from './statement';
 
 const LISTED_DEPENDANTS = 50;
 const LISTED_COLUMNS = 10;

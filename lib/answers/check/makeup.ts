@@ -6,7 +6,8 @@ import type { Derivation } from '@/lib/model/derivation';
 import { addTo, groupBy } from '@/lib/model/multimap';
 import { foldCase, isCatalogName } from '@/lib/model/names';
 import type { LiveTable } from './live-tables';
-import { isDefinition, newNameOf, type ProposedChange } from './read-change';
+import type { ProposedChange } from './read-change';
+import { isDefinition, newNameOf } from './statement';
 
 export interface Makeup {
   /** The datasets that it is filled from. */

@@ -1,23 +1,14 @@
 import type { Asking } from '@/lib/answers/asking';
-import type { CheckInput, Unchecked, Where } from '@/lib/answers/shapes/check';
+import type { CheckInput, Unchecked } from '@/lib/answers/shapes/check';
 import { groupBy } from '@/lib/model/multimap';
 import { nodeKey } from '@/lib/model/names';
 import { inDependencyOrder } from '@/lib/sources/sql/dependency-order';
 import { targetOf } from '@/lib/sources/sql/files';
-import type { Gap, StatementLineage } from '@/lib/sql-lineage/lineage';
+import type { Gap } from '@/lib/sql-lineage/lineage';
 import { inWorker } from '@/lib/sql-reader/pool';
 import { LiveTables } from './live-tables';
 import { readProject, type ProjectChange } from './read-project';
-
-export interface Statement extends StatementLineage {
-  where: Where;
-  /** Its place among its file's statements. */
-  index: number;
-  /** Its target, if the name is whole. */
-  table: string | undefined;
-  /** A dbt model runs again and again, and after its parents. */
-  isModel?: true;
-}
+import { isDefinition, isNameGap, isReplacingColumns, newNameOf, type Statement } from './statement';
 
 /** The SQL of a pull request, read against the live schemas. */
 export interface ProposedChange {
@@ -26,18 +17,6 @@ export interface ProposedChange {
   statements: Statement[];
   unread: Unchecked[];
   hasSchema(dataset: string): boolean;
-}
-
-export const isDefinition = ({ kind }: Statement): boolean => kind === 'create' || kind === 'clone';
-
-export const isNameGap = ({ kind }: Gap): boolean => kind === 'unknown_table' || kind === 'dynamic_sql';
-
-/** `REPLACE COLUMNS` of an unknown schema can only be reported as columns added. */
-export const isReplacingColumns = ({ gaps }: Statement): boolean =>
-  gaps.some(({ kind }) => kind === 'unknown_schema');
-
-export function newNameOf({ changes }: Statement): string | undefined {
-  return changes.find((each) => each.change === 'rename_table')?.to;
 }
 
 /** Of one table, the files that create, drop or rename it keep their order, and come before those that change it. */

@@ -15,7 +15,7 @@ import type { StatementLineage } from '@/lib/sql-lineage/lineage';
 import { inWorker } from '@/lib/sql-reader/pool';
 import { readDefinitions } from '@/lib/store/definitions';
 import { LiveTables } from './live-tables';
-import type { Statement } from './read-change';
+import type { Statement } from './statement';
 
 export interface ProjectChange {
   statements: Statement[];

@@ -3,7 +3,8 @@ import { addTo } from '@/lib/model/multimap';
 import { foldCase } from '@/lib/model/names';
 import { takesName, type Draft, type Edit } from './draft';
 import type { Use } from './live-uses';
-import { isNameGap, type ProposedChange, type Statement } from './read-change';
+import type { ProposedChange } from './read-change';
+import { isNameGap, type Statement } from './statement';
 
 /** What one statement needs of one live table. */
 interface Need {

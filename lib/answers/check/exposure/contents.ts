@@ -1,5 +1,5 @@
+import type { Statement } from '@/lib/answers/check/statement';
 import { foldCase } from '@/lib/model/names';
-import type { Statement } from '@/lib/answers/check/read-change';
 import { asRaw, covers, WHOLE, type Held } from './held';
 import type { LiveHoldings } from './live-holdings';
 

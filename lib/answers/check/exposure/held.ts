@@ -1,4 +1,4 @@
-import type { Statement } from '@/lib/answers/check/read-change';
+import type { Statement } from '@/lib/answers/check/statement';
 
 /** The key of a node as a whole: a consumer, or the columns of a table that cannot be told apart. */
 export const WHOLE = '';

@@ -1,5 +1,5 @@
+import type { Statement } from '@/lib/answers/check/statement';
 import { foldCase } from '@/lib/model/names';
-import type { Statement } from '@/lib/answers/check/read-change';
 
 interface Mask {
   isSet: boolean;

@@ -1,12 +1,12 @@
 /** Carries personal data through the statements of a change. */
 import type { Asking } from '@/lib/answers/asking';
+import type { Statement } from '@/lib/answers/check/statement';
 import { readLinkEdges, type LinkEdge } from '@/lib/answers/link-edges';
 import type { Findings } from '@/lib/answers/personal/findings';
 import { decrypts } from '@/lib/graph/personal/decryptions';
 import { groupBy } from '@/lib/model/multimap';
 import { foldCase, formatName, nodeKey } from '@/lib/model/names';
 import type { OutputColumn, Source } from '@/lib/sql-lineage/lineage';
-import type { Statement } from '@/lib/answers/check/read-change';
 import { asPossible, asProtected, WHOLE, type Held } from './held';
 import { passedOn } from './live-holdings';
 import type { Place, Places } from './places';

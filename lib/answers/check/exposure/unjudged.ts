@@ -6,7 +6,7 @@ import type { Gap } from '@/lib/answers/shapes/common';
 import { nodeKey } from '@/lib/model/names';
 import type { Rule } from '@/lib/answers/policies/rule';
 import { gapOf } from '@/lib/answers/check/blind-spots';
-import type { Statement } from '@/lib/answers/check/read-change';
+import type { Statement } from '@/lib/answers/check/statement';
 import { siteAfter } from './added';
 import type { Held } from './held';
 import { LIMIT, type Onward } from './onward';

@@ -1,10 +1,10 @@
 /** Which contents each statement reads and writes. */
+import { isDefinition, newNameOf, type Statement } from '@/lib/answers/check/statement';
 import { isView } from '@/lib/model/kinds';
 import { addTo, groupBy } from '@/lib/model/multimap';
 import { foldCase } from '@/lib/model/names';
 import { classesOf } from '@/lib/model/tags';
 import { inDependencyOrder } from '@/lib/sources/sql/dependency-order';
-import { isDefinition, newNameOf, type Statement } from '@/lib/answers/check/read-change';
 import { Contents } from './contents';
 import { asProtected, WHOLE } from './held';
 import { Masks } from './masks';
