@@ -16,7 +16,7 @@ function scaleOf({ since, at }: Period): { placeOf(age: number): number; ticks: 
   return { placeOf, ticks: AGES.filter((age) => age <= length && placeOf(age) < 91) };
 }
 
-export const TIMELINE_WIDTH = 'w-full md:w-72 xl:w-96';
+const TIMELINE_WIDTH = 'w-full md:w-72 xl:w-96';
 
 export function TimeAxis({ period }: { period: Period }): ReactNode {
   const { placeOf, ticks } = scaleOf(period);

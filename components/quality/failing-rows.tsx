@@ -9,7 +9,7 @@ import type { FailingDataset, QualityBadge } from '@/lib/answers/shapes/quality'
 import { Marks, UpstreamBadge } from './marks';
 import { StatusBadge } from './status-badge';
 
-export function dependantsInWords({ dependants: { datasets, consumers } }: FailingDataset): string {
+function dependantsInWords({ dependants: { datasets, consumers } }: FailingDataset): string {
   const parts = [
     datasets > 0 && counted(datasets, 'dataset'),
     consumers > 0 && counted(consumers, 'consumer'),

@@ -9,7 +9,7 @@ import type { Edge, EdgesInput } from './shapes/edges';
 /** About as many links are read by one statement, so that memory stays flat however many edges there are. */
 export const LINKS_PER_PAGE = 2000;
 
-export async function columnPairsOf(
+async function columnPairsOf(
   { lineage, moment }: Asking,
   links: number[],
 ): Promise<Map<number, ColumnPair[]>> {

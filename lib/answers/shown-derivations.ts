@@ -22,7 +22,7 @@ export interface Excerpt {
 }
 
 /** A metric has only the gaps of its own widget. */
-export function gapsIn({ of, columns }: Excerpt): string[] {
+function gapsIn({ of, columns }: Excerpt): string[] {
   return [...new Set(columns.flatMap((column) => rowsOf(of.derivation, column).gaps))];
 }
 

@@ -4,7 +4,7 @@ import { Problem } from './errors';
 import { formatCount } from './wording';
 
 /** An object or a list counts as two, for what it costs. 32 MB of dense column lineage count about 3 million. */
-export const MAX_JSON_VALUES = 3_000_000;
+const MAX_JSON_VALUES = 3_000_000;
 
 /** Counts values by the punctuation that is met outside strings. */
 export class JsonTally {

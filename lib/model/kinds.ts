@@ -10,13 +10,11 @@ export const DATASET_KINDS = [
   'outside_table',
   'outside_view',
 ] as const;
-export const PROCESS_KINDS = ['job', 'pipeline', 'notebook', 'query', 'outside_job', 'declaration'] as const;
+const PROCESS_KINDS = ['job', 'pipeline', 'notebook', 'query', 'outside_job', 'declaration'] as const;
 export const CONSUMER_KINDS = ['dashboard', 'alert', 'genie_space', 'model'] as const;
 export const NODE_KINDS = [...DATASET_KINDS, ...PROCESS_KINDS, ...CONSUMER_KINDS] as const;
 
 export type DatasetKind = (typeof DATASET_KINDS)[number];
-export type ProcessKind = (typeof PROCESS_KINDS)[number];
-export type ConsumerKind = (typeof CONSUMER_KINDS)[number];
 export type NodeKind = (typeof NODE_KINDS)[number];
 
 export type Role = 'dataset' | 'process' | 'consumer';

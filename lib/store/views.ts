@@ -7,7 +7,7 @@ import { queryAll } from './query';
 import { script, statement, statements } from './statements';
 
 /** Each may read those before it. */
-export const VIEWS = ['lineage_history', 'lineage_edges', 'lineage_runs'];
+const VIEWS = ['lineage_history', 'lineage_edges', 'lineage_runs'];
 
 const COMMITTED = '(SELECT max(version) FROM batch)';
 

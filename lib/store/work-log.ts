@@ -39,7 +39,7 @@ export function recordWork(session: Session, ...ended: Work[]): Promise<void> {
   return session.append('work_log', COLUMNS, ended);
 }
 
-/** Oldest first. */
+/** Oldest first. @internal */
 export function workSince(session: Session, since: Instant): Promise<Work[]> {
   return queryAll(session, statement('queries/work/since'), { since }, work);
 }

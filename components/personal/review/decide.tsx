@@ -8,8 +8,6 @@ import { type Choice, CHOICES, MAX_REMARK } from '@/lib/answers/shapes/stewards'
 import { RecordingDialog } from './recording-dialog';
 import { MEANINGS, VERDICT_LABELS } from './verdicts';
 
-export { PersonalUses } from './personal-uses';
-
 const NAMES_SHOWN = 4;
 
 export function Subjects({ names }: { names: string[] }): ReactNode {

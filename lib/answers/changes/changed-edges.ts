@@ -6,7 +6,7 @@ import type { Moment } from '@/lib/graph/moment';
 import { chunksOf } from '@/lib/model/chunks';
 import { addTo, groupBy } from '@/lib/model/multimap';
 
-export const EDGE_CHANGES = ['removed', 'added'] as const;
+const EDGE_CHANGES = ['removed', 'added'] as const;
 export type EdgeChange = (typeof EDGE_CHANGES)[number];
 
 /** The walks of the earlier time, in which edges may have been removed, and those of the later. */

@@ -111,10 +111,6 @@ export async function currentSurvey(question: Asking): Promise<Survey> {
   return isLarge ? survey : { ...survey, at };
 }
 
-export async function coverageAt(question: Asking): Promise<Coverage> {
-  return (await currentSurvey(question)).tables;
-}
-
 /** At this time of day on each of the days before, from the store's history, newest first. */
 export async function* pastSurveys(question: Asking): AsyncIterable<Survey> {
   const { lineage } = question;

@@ -11,7 +11,7 @@ export const MAX_CHECKED_FILES = 2000;
 /** Of all the files together. */
 export const MAX_CHECKED_CHARACTERS = 10_000_000;
 const MAX_CHECKED_PROJECTS = 20;
-export const MAX_ACKNOWLEDGEMENTS = 10_000;
+const MAX_ACKNOWLEDGEMENTS = 10_000;
 const MAX_REASON_LENGTH = 1000;
 const MAX_POLICY_CHARACTERS = 2_000_000;
 

@@ -34,10 +34,8 @@ export const declareInput = z.object({
 export type DeclareInput = z.infer<typeof declareInput>;
 
 const editInput = declareInput.extend({ name: nameOfOne, revision });
-export type EditInput = z.infer<typeof editInput>;
 
 const withdrawInput = z.object({ name: nameOfOne, revision, reason: declareInput.shape.reason });
-export type WithdrawInput = z.infer<typeof withdrawInput>;
 
 const undoInput = z.object({
   name: nameOfOne,
@@ -45,7 +43,6 @@ const undoInput = z.object({
   to: countInput.optional().describe('The revision to go back to; the one before if left out'),
   reason: remark.optional().describe('Why'),
 });
-export type UndoInput = z.infer<typeof undoInput>;
 
 const changed = z.object({ summary: z.string(), name: z.string(), revision: z.number() });
 export type DeclarationChanged = z.infer<typeof changed>;

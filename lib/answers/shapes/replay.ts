@@ -4,8 +4,8 @@ import { syncReport } from '@/lib/model/sync-report';
 import { timeText } from '@/lib/model/time';
 import { countInput, flagInput } from './common';
 
-export const SYNC_PAGE = 20;
-export const MAX_SYNC_PAGE = 500;
+const SYNC_PAGE = 20;
+const MAX_SYNC_PAGE = 500;
 
 const count = z.number();
 const paging = {
@@ -13,7 +13,7 @@ const paging = {
   offset: countInput.max(10_000_000).default(0).describe('How many to pass over first'),
 };
 
-export const REPLAY_STATES = ['running', 'done', 'failed', 'cancelled'] as const;
+const REPLAY_STATES = ['running', 'done', 'failed', 'cancelled'] as const;
 
 const replay = z.object({
   id: z.string(),
@@ -80,7 +80,7 @@ const pastWork = z.object({
 });
 export type PastWork = z.infer<typeof pastWork>;
 
-export const EVENT_ORIGINS = ['push', 'import', 'fold'] as const;
+const EVENT_ORIGINS = ['push', 'import', 'fold'] as const;
 
 const unreadThing = z.object({
   id: z.string(),

@@ -2,7 +2,6 @@ import { z } from 'zod';
 import { atInput, countInput, flagInput, nodeKind, stamp } from './common';
 
 export const LEVELS = ['tables', 'columns'] as const;
-export type Level = (typeof LEVELS)[number];
 
 export const DEFAULT_DAYS = 90;
 const MAX_DAYS = 3650;

@@ -59,7 +59,7 @@ export interface Side {
   columns: ColumnNames;
 }
 
-export const isSameSchema = (a: Name, b: Name): boolean => a.schema !== '' && a.schema === b.schema;
+const isSameSchema = (a: Name, b: Name): boolean => a.schema !== '' && a.schema === b.schema;
 
 function sharedCount(first: ColumnNames, second: ColumnNames): number {
   let count = 0;

@@ -22,8 +22,7 @@ import { labelOf, Rows, type Origins } from './rows';
 import { ruleFor } from './stage-rules';
 import { readRows, scriptedRows, unknownTarget, writtenRows, type Transfer, type Written } from './transfers';
 
-export const PROPAGATION =
-  'Runtime column propagation is on, so columns that the job does not list may flow too.';
+const PROPAGATION = 'Runtime column propagation is on, so columns that the job does not list may flow too.';
 
 const MAX_NESTING = 32;
 /** Against containers that each use the next twice. */

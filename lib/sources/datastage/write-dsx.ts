@@ -52,7 +52,7 @@ function pairs(values: Plain = {}, key = 'Value'): Plain[] {
   return Object.entries(values).map(([Name, value]) => ({ Name, [key]: value }));
 }
 
-/** A property that repeats. An entry may be followed by its options, as `['AMOUNT', { sum: 'TOTAL' }]`. */
+/** A property that repeats. An entry may be followed by its options, as `['AMOUNT', { sum: 'TOTAL' }]`. @internal */
 export function list(name: string, ...entries: (string | [string, Plain])[]): string {
   const items = entries.map((entry) => {
     const [value, options] = typeof entry === 'string' ? [entry, {}] : entry;
@@ -187,6 +187,7 @@ export function dsxJob(job: JobSketch, section: 'DSJOB' | 'DSSHAREDCONTAINER' = 
   return block(section, fields, '', sketchRecords(job).map(recordText).join(''));
 }
 
+/** @internal */
 export function dsxParameterSet(name: string, parameters: JobSketch['parameters']): string {
   const fields = { Identifier: name, OLEType: 'CParameterSet' };
   return block(

@@ -3,7 +3,7 @@ import { isCatalogName, isPlaceholder, MAX_NAME_LENGTH, splitParts } from '@/lib
 import type { CsvRow } from '@/lib/sources/files/csv';
 import { requireNoSecret } from '@/lib/sources/sql/secrets';
 
-export const MAX_DECLARED_ROWS = 2_000_000;
+const MAX_DECLARED_ROWS = 2_000_000;
 
 /** Headings such as `source_col` and `To field`. Were they passed over, column edges would pass for table edges. */
 export const NAMES_COLUMNS = /(?:col|column|field)(?:name)?$/;

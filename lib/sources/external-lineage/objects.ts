@@ -46,7 +46,7 @@ export function ownerOf({ source, target }: Relationship): string | undefined {
   return (target.external_metadata ?? source.external_metadata)?.name;
 }
 
-export function nameOfObject({ name, system_type, entity_type }: ExternalObject): string {
+function nameOfObject({ name, system_type, entity_type }: ExternalObject): string {
   const type = foldCase(system_type ?? 'other');
   const scheme = SCHEMES.get(type) ?? type.replace(/[^a-z]/g, '');
   if (REPORTING.includes(scheme) && REPORT.test(entity_type ?? ''))

@@ -70,7 +70,7 @@ function outsideName({ scheme, address }: Namespace, name: string): string {
 }
 
 /** An export puts here, the names that no other namespace would give back. */
-export const OWN_NAMESPACE = 'headwater://names';
+const OWN_NAMESPACE = 'headwater://names';
 
 function ownName(encoded: string): string | undefined {
   const name = nodeSpelling(

@@ -39,7 +39,7 @@ const PART_OF_WHOLE_NAME: Record<string, number> = {
 const MAY_QUOTE_DATA = ['message', 'error', 'statement_text'];
 
 export const literal = (text: string): string => `'${text.replaceAll("'", "''")}'`;
-export const identifier = (name: string): string => `"${name.replaceAll('"', '""')}"`;
+const identifier = (name: string): string => `"${name.replaceAll('"', '""')}"`;
 
 /** DuckDB takes every path for a pattern. */
 export const pathLiteral = (path: string): string => literal(path.replace(/[*?[]/g, '[$&]'));
@@ -48,7 +48,7 @@ export function readParquet(paths: string[]): string {
   return `read_parquet([${paths.map(pathLiteral).join(', ')}], hive_partitioning = false, union_by_name = true)`;
 }
 
-export function selectList(selection: Selection): string {
+function selectList(selection: Selection): string {
   return Object.entries(selection)
     .map(([name, sql]) => `${sql} AS ${identifier(name)}`)
     .join(', ');

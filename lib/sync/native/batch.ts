@@ -12,7 +12,7 @@ import { type JobTable, withOptionalColumns } from './job-table';
 import { literal } from './variables';
 
 /** How long the lease outlasts the task's timeout. */
-export const LEASE_MARGIN = 5 * MINUTE;
+const LEASE_MARGIN = 5 * MINUTE;
 
 /** Rows that a batch may stage. */
 export interface JobReading {

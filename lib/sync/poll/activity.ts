@@ -16,7 +16,7 @@ import { isTooMuchData } from './source';
 import type { TableName } from './source-tables';
 
 export const LONGEST_SLICE = 32 * DAY;
-export const SHORTEST_SLICE = PERIOD;
+const SHORTEST_SLICE = PERIOD;
 export const MAX_SLICE_ROWS = 20_000_000;
 /** Pushed events and regular passes wait for each batch of a rereading. A warehouse takes long for any batch. */
 const MAX_REREAD_ROWS = { duckdb: 100_000, databricks: 5_000_000 };

@@ -14,8 +14,8 @@ export const RELEASE: string = packageJson.version;
 
 /** Refused events and accepted ones each have this much room, so that a flood of the first costs none of the second. */
 export const MAX_UNREAD = 1000;
-export const MAX_UNREAD_BYTES = 50_000_000;
-export const MAX_REFUSED_BYTES = 1_000_000;
+const MAX_UNREAD_BYTES = 50_000_000;
+const MAX_REFUSED_BYTES = 1_000_000;
 const MAX_NOTE_LENGTH = 500;
 
 const entry = z.object({
