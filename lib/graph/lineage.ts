@@ -11,7 +11,8 @@ import { ColumnTwins } from './column-twins';
 import { Columns } from './columns';
 import { FirstSeen } from './first-seen';
 import type { Links } from './links';
-import { Moment } from './moment';
+import type { Moment } from './moment';
+import { Moments } from './moments';
 import { Nodes } from './nodes';
 import { Audits } from './personal/audits';
 import { DEFAULT_LEVELS, RecursiveWalks } from './recursive-walks';
@@ -34,7 +35,6 @@ export interface LineageOptions {
 export type IndexState = 'loading' | 'ready' | 'off';
 
 const DEFAULT_BUDGET_MB = 1024;
-const MOMENTS_KEPT = 4;
 
 /** Follows a store: its dataset-level graph is held in memory, and its column graph is got in one of two ways. */
 export class Lineage {
@@ -53,7 +53,7 @@ export class Lineage {
   private readonly recursive: RecursiveWalks;
   private readonly updates = new PQueue({ concurrency: 1 });
   private applying: Promise<void> = Promise.resolve();
-  private moments: Moment[] = [];
+  private moments: Moments | undefined;
 
   private constructor(
     readonly store: Store,
@@ -125,7 +125,7 @@ export class Lineage {
         this.timeline.apply(changes, links);
         this.columns.apply(changes['datasets-with-new-columns'], head.version);
         this.twins.note(changes, before);
-        this.moments = [];
+        this.moments = undefined;
       }
       // Pruning moves the horizon without a new version.
       this.head = head;
@@ -156,15 +156,7 @@ export class Lineage {
   /** Waits out a batch that is being taken in, so that no answer sees half of it. */
   async momentAt(at: Instant): Promise<Moment> {
     for (let awaited; awaited !== this.applying;) await (awaited = this.applying).catch(() => this.refresh());
-    const moment =
-      this.moments.find((kept) => kept.covers(at)) ??
-      new Moment(this.nodes, this.timeline, this.head.version, at);
-    // The present is always kept, since one feed of changes goes through many moments.
-    const now = Date.now();
-    this.moments = [moment, ...this.moments.filter((kept) => kept !== moment)].filter(
-      (kept, age) => age < MOMENTS_KEPT || kept.covers(now),
-    );
-    return moment;
+    return (this.moments ??= new Moments(this.nodes, this.timeline, this.head.version)).at(at);
   }
 
   columnGraph(question: Around): Promise<Graph> {

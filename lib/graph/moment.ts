@@ -1,30 +1,30 @@
 import type { Direction } from '@/lib/model/kinds';
-import { groupBy } from '@/lib/model/multimap';
 import type { Instant } from '@/lib/model/time';
 import { Adjacency, edgeList } from './adjacency';
 import { deadEnds } from './dead-ends';
-import { goneAt } from './gone';
 import type { Links } from './links';
-import type { Nodes } from './nodes';
-import { shownSpans } from './shown-spans';
-import type { Spans } from './spans';
-import type { Timeline } from './timeline';
+import type { ShownSpans } from './shown-spans';
+import type { Chains, Spans } from './spans';
 import { NO_TWINS, type Graph } from './walk';
+
+interface Makings extends Pick<Moment, 'canonical' | 'gone'> {
+  all: ShownSpans;
+  /** Every time at which something changes. */
+  changes: Float64Array[];
+}
 
 /** The dataset-level graph of one version of the store, for a stretch of time in which nothing changes. */
 export class Moment {
   readonly links: Links;
-  /** The spans that show, and 1 for each link that has one. */
-  readonly spans: Spans;
+  /** 1 for each link with a span that shows. */
   readonly holds: Uint8Array;
-  /** A link's spans as a chain of positions, ended by -1: one for each process that states it. */
-  readonly firstSpan: Int32Array;
-  readonly nextSpan: Int32Array;
-  /** The spans that say nothing of columns, and that a walk may therefore have to stop at. */
-  readonly withoutColumns: Spans;
   readonly canonical: Int32Array;
   readonly gone: Uint8Array;
-  private bySource: Map<number, number[]> | undefined;
+  private readonly all: ShownSpans;
+  private readonly shown: Uint8Array;
+  /** Made when first asked for, since an impact needs none of them. */
+  private readonly made: { spans?: Spans; chains?: Chains; withoutColumns?: Spans } = {};
+  private readonly bySource = new Map<number, number[]>();
   /** The start of the stretch. */
   from = -Infinity;
   private until = Infinity;
@@ -32,25 +32,48 @@ export class Moment {
   private readonly dead: Partial<Record<Direction, Set<number>>> = {};
 
   constructor(
-    nodes: Nodes,
-    timeline: Timeline,
     readonly version: number,
     /** Any time in the stretch. */
     readonly at: Instant,
+    { all, canonical, gone, changes }: Makings,
   ) {
-    const { links } = timeline;
-    const spans = shownSpans(nodes, timeline, at);
-    this.links = links;
-    this.spans = spans;
-    this.holds = new Uint8Array(links.size);
-    for (const link of spans.link) this.holds[link] = 1;
-    ({ firstSpan: this.firstSpan, nextSpan: this.nextSpan } = spans.chains(links.size));
-    this.withoutColumns = spans.filter((span) => !links.hasColumns(spans.link[span]));
-    this.canonical = nodes.canonical;
-    this.gone = goneAt(nodes, timeline, at);
-    const events = [...timeline.lifecycle.values()].flat().map((event) => event.happened_at);
-    const others = Float64Array.from([...events, ...nodes.kindChanges()]);
-    for (const changes of [timeline.spans.from, timeline.spans.to, others]) this.narrowTo(changes);
+    this.all = all;
+    this.links = all.links;
+    ({ shown: this.shown, holds: this.holds } = all.at(at));
+    this.canonical = canonical;
+    this.gone = gone;
+    for (const times of changes) this.narrowTo(times);
+  }
+
+  /** The spans that show. */
+  get spans(): Spans {
+    return (this.made.spans ??= this.all.spans.filter((span) => this.shown[span] === 1));
+  }
+
+  /** A link's `spans` as a chain of positions, ended by -1: one for each process that states it. */
+  get firstSpan(): Int32Array {
+    return this.chains.firstSpan;
+  }
+
+  get nextSpan(): Int32Array {
+    return this.chains.nextSpan;
+  }
+
+  private get chains(): Chains {
+    return (this.made.chains ??= this.spans.chains(this.links.size));
+  }
+
+  /** The spans that say nothing of columns, and that a walk may therefore have to stop at. */
+  get withoutColumns(): Spans {
+    const { links, spans } = this;
+    return (this.made.withoutColumns ??= spans.filter((span) => !links.hasColumns(spans.link[span])));
+  }
+
+  /** Of those that state a link. */
+  forEachProcess(link: number, visit: (process: number) => void): void {
+    const { spans, chains } = this.all;
+    for (let span = chains.firstSpan[link]; span >= 0; span = chains.nextSpan[span])
+      if (this.shown[span]) visit(spans.process[span]);
   }
 
   private narrowTo(changes: Float64Array): void {
@@ -100,8 +123,13 @@ export class Moment {
 
   /** A link comes once for each process that states it. */
   linksWithoutColumnsFrom(dataset: number): readonly number[] {
-    this.bySource ??= groupBy([...this.withoutColumns.link], (link) => this.source(link));
-    return this.bySource.get(dataset) ?? [];
+    let found = this.bySource.get(dataset);
+    if (found) return found;
+    this.bySource.set(dataset, (found = []));
+    const { link } = this.all.spans;
+    for (const span of this.all.outOf(dataset))
+      if (this.shown[span] && !this.links.hasColumns(link[span])) found.push(link[span]);
+    return found;
   }
 
   /** Datasets joined by their flows. Downstream, a read is a loop, as it is among columns. */

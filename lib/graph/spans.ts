@@ -7,6 +7,12 @@ export interface Span {
   valid_to: number;
 }
 
+/** Each link's spans as a chain of positions, ended by -1. */
+export interface Chains {
+  firstSpan: Int32Array;
+  nextSpan: Int32Array;
+}
+
 const NONE = new Int32Array(0);
 
 const keyOf = (span: Span): string =>
@@ -78,14 +84,13 @@ export class Spans {
     return found;
   }
 
-  /** Each link's spans as a chain of positions, ended by -1. */
-  chains(links: number): { firstSpan: Int32Array; nextSpan: Int32Array } {
+  chains(links: number): Chains {
     const firstSpan = new Int32Array(links).fill(-1);
     const nextSpan = new Int32Array(this.length);
-    this.link.forEach((link, span) => {
-      nextSpan[span] = firstSpan[link];
-      firstSpan[link] = span;
-    });
+    for (let span = 0; span < this.length; span++) {
+      nextSpan[span] = firstSpan[this.link[span]];
+      firstSpan[this.link[span]] = span;
+    }
     return { firstSpan, nextSpan };
   }
 
