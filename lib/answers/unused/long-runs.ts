@@ -2,7 +2,7 @@ import { z } from 'zod';
 import type { Asking } from '@/lib/answers/asking';
 import { runKey } from '@/lib/answers/quality/findings';
 import { DAY, type Instant } from '@/lib/model/time';
-import { queryAll, type Reader } from '@/lib/store/query';
+import { idLists, queryAll, type Reader } from '@/lib/store/query';
 import { statement } from '@/lib/store/statements';
 import { dayOf, type Day } from './days';
 
@@ -14,30 +14,34 @@ const writeRow = z.object({ ...ofRun, links: z.string() });
 export interface LongRuns {
   version: number;
   at: Instant;
+  horizon: Instant | null;
   byKey: Map<string, { process_id: number; day: Day; lists: Set<string> }>;
 }
 
-/** Of a run that `earlier` has, only the latest writes are read. */
+/** Only the processes with reports that `earlier` lacks are read again, and of a run that it has, the latest writes. */
 export async function readLongRuns(
-  { moment, at }: Asking,
+  { lineage, moment, at }: Asking,
   store: Reader,
   earlier?: LongRuns,
 ): Promise<LongRuns> {
   const { version } = moment;
-  const known = earlier && earlier.version <= version && earlier.at <= at ? earlier : undefined;
+  const { horizon } = lineage.head;
+  const known = earlier?.horizon === horizon && earlier.version <= version && earlier.at <= at ? earlier : undefined;
   const byKey: LongRuns['byKey'] = new Map();
+  for (const [key, run] of known?.byKey ?? []) byKey.set(key, { ...run, lists: new Set(run.lists) });
   let earliest = known?.at ?? at;
-  for (const run of await queryAll(store, statement('queries/unused/long-runs'), { at, version }, runRow)) {
+  const unread = { at, version, since: known?.version ?? 0, known_until: known?.at ?? 0 };
+  for (const run of await queryAll(store, statement('queries/unused/long-runs'), unread, runRow)) {
     const key = runKey(run.process_id, run.run_id);
     const lists = known?.byKey.get(key)?.lists;
     // Lineage may be stamped a little before its run is said to start.
     if (!lists) earliest = Math.min(earliest, run.began_at - DAY);
     byKey.set(key, { process_id: run.process_id, day: dayOf(run.reported_at), lists: new Set(lists) });
   }
-  if (byKey.size > 0) {
-    const range = { at, version, earliest, since: known?.version ?? version };
+  for (const processes of idLists([...new Set(Array.from(byKey.values(), (run) => run.process_id))])) {
+    const range = { at, version, earliest, since: known?.version ?? version, processes };
     for (const write of await queryAll(store, statement('queries/unused/long-run-writes'), range, writeRow))
       byKey.get(runKey(write.process_id, write.run_id))?.lists.add(write.links);
   }
-  return { version, at, byKey };
+  return { version, at, horizon, byKey };
 }

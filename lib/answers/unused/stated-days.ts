@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { Asking } from '@/lib/answers/asking';
 import type { Spans } from '@/lib/graph/spans';
-import { DAY } from '@/lib/model/time';
+import { DAY, type Instant } from '@/lib/model/time';
 import type { Parameters } from '@/lib/store/engine';
 import { idLists, queryAll, type Reader } from '@/lib/store/query';
 import { statement } from '@/lib/store/statements';
@@ -16,6 +16,7 @@ const writeRow = z.object({ process_id: z.number(), links: z.string(), day: z.nu
 /** What has been read of the log, by process and list of links. */
 interface Lists {
   version: number;
+  at: Instant;
   rows: ReadonlyMap<string, z.infer<typeof writeRow>>;
 }
 
@@ -73,13 +74,14 @@ export async function statedDays(question: Asking, spans: Spans, store: Reader):
     (await queryAll(store, statement(`queries/unused/${query}`), parameters, writeRow)).forEach(note);
   }
 
-  await read('recent-writes', { since: 0 });
   const kept = await keptLists(question);
   const before = kept.latest;
-  if (before && before.version <= version) {
+  if (before && before.version <= version && before.at <= at) {
     before.rows.forEach(note);
     await read('recent-writes', { since: before.version, earliest: 0 });
-  }
+    // What was dated ahead of the last reading.
+    await read('recent-writes', { since: 0, earliest: before.at });
+  } else await read('recent-writes', { since: 0 });
   const idle = new Set<number>();
   for (let span = 0; span < spans.length; span++) {
     const link = spans.link[span];
@@ -93,6 +95,6 @@ export async function statedDays(question: Asking, spans: Spans, store: Reader):
     }
   }
   for (const scopes of idLists([...idle])) await read('earlier-writes', { scopes });
-  kept.latest = { version, rows };
+  kept.latest = { version, at, rows };
   return stated;
 }
