@@ -59,15 +59,19 @@ async function watchedColumns(
   const watched = new Map<number, number[]>();
   for (const node of datasets) {
     const ids = column === null ? nodes.members(node).flatMap((id) => columns.of(id)) : twins.of(column);
-    const personal = ids.filter((id) => holdersOf(findings, node, [id]).length > 0);
+    const personal = ids.filter((id) => personalHolder(findings, node, id) !== undefined);
     if (personal.length > 0 || (column === null && findings.countIn(node) > 0)) watched.set(node, personal);
   }
   return watched;
 }
 
+function personalHolder(findings: Findings, node: number, column: number): number | undefined {
+  const holder = findings.holderOf(node, column);
+  return holder !== undefined && findings.status(holder) !== undefined ? holder : undefined;
+}
+
 function holdersOf(findings: Findings, node: number, columns: Iterable<number>): number[] {
-  const holders = [...columns].flatMap((column) => findings.holderOf(node, column) ?? []);
-  return [...new Set(holders)].filter((holder) => findings.status(holder) !== undefined);
+  return [...new Set([...columns].flatMap((column) => personalHolder(findings, node, column) ?? []))];
 }
 
 /** By dataset, process and user. Hidden processes go by what is shown of them, so that no token decides the order. */
@@ -91,15 +95,19 @@ function inOrder({ lineage: { nodes, columns } }: Asking, all: Reads[]): Reads[]
   );
 }
 
+interface Found {
+  watched: Map<number, number[]>;
+  all: Reads[];
+}
+
 /** The last reads of a few sights, since each page of them would read the period's logs again. */
-const lastReads = new LRUCache<object, { key: string; all: Reads[] }>({ max: 2 });
+const lastReads = new LRUCache<object, Found & { key: string }>({ max: 2 });
 
 async function readsIn(
   findings: Findings,
-  watched: Map<number, number[]>,
   name: string | undefined,
   period: { since: Instant; until: Instant },
-): Promise<Reads[]> {
+): Promise<Found> {
   const { question } = findings;
   const { viewer, head } = question.lineage;
   // While the store stands still, the passing of time adds nothing.
@@ -107,10 +115,11 @@ async function readsIn(
   const at = question.isNow ? null : question.at;
   const key = JSON.stringify([findings.key, question.moment.version, at, name, period.since, end]);
   const last = lastReads.get(viewer.sight);
-  if (last?.key === key) return last.all;
+  if (last?.key === key) return last;
+  const watched = await watchedColumns(question, findings, name);
   const all = inOrder(question, await readsOf(question, watched, period));
-  lastReads.set(viewer.sight, { key, all });
-  return all;
+  lastReads.set(viewer.sight, { key, watched, all });
+  return { watched, all };
 }
 
 /** Who read personal data in a period, from the logs of reads and writes. */
@@ -122,9 +131,8 @@ export async function readers(viewed: VisibleLineage, input: ReadersInput): Prom
   requireKept('to', last * DAY, cut);
   const first = Math.max(asked, dayOf(cut ?? -Infinity));
   const findings = await findingsOf(question, input.class);
-  const watched = await watchedColumns(question, findings, input.node);
   const period = { since: first * DAY, until: Math.min(question.at, (last + 1) * DAY - 1) };
-  const all = await readsIn(findings, watched, input.node, period);
+  const { watched, all } = await readsIn(findings, input.node, period);
 
   function rowOf({ node, process, user, columns, days, wrote, first, last }: Reads): ReaderRow {
     const named = holdersOf(findings, node, columns);
