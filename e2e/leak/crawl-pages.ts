@@ -4,11 +4,14 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Browser, BrowserContext, Page, Response } from '@playwright/test';
 import { groupBy } from '@/lib/model/multimap';
 import { packageRoot } from '@/lib/store/package-root';
+import { thorough } from '@/test/support/thorough';
 import { Findings, isMarked, kindsIn, STEM, unknown } from './markers';
 import { each, type Plan, richest } from './plan';
 import type { Caller } from './routes';
 
 const PATIENCE = 10_000;
+/** The clock may move on between two visits that are compared. */
+const AGE = /\d+(minute|hour|day)s?ago|justnow/g;
 
 /** Every page and route handler of the built app. */
 export function pagePaths(): string[] {
@@ -16,8 +19,14 @@ export function pagePaths(): string[] {
   return Object.values<string>(JSON.parse(manifest)).filter((page) => page !== '/_global-error');
 }
 
+/** A node, and the routes that have most to hide about it. */
+export interface Subject {
+  node: string;
+  routes: string[];
+}
+
 /** Pages take the API's `node`: the richest for each route that has one, and lastly a secret. */
-export async function nodesOf(viewer: Caller, { reads }: Plan): Promise<string[]> {
+export async function nodesOf(viewer: Caller, { reads }: Plan): Promise<Subject[]> {
   const plain = reads.filter(
     ({ query }) => Object.keys(query).join() === 'node' && !Array.isArray(query.node),
   );
@@ -26,7 +35,11 @@ export async function nodesOf(viewer: Caller, { reads }: Plan): Promise<string[]
   );
   const secret = plain.find(({ query }) => kindsIn(`${query.node}`).includes('table'));
   // A route whose `node` is optional may have been narrowed to secrets alone.
-  return [...new Set([...best.filter(Boolean), secret].map((call) => `${call!.query.node}`))];
+  const calls = [...best, secret].filter((call) => call !== undefined);
+  return Array.from(
+    groupBy(calls, ({ query }) => `${query.node}`),
+    ([node, own]) => ({ node, routes: own.map(({ route }) => route.path) }),
+  );
 }
 
 /** Records what a page receives. Resolves once nothing is loading, and no request has begun for a moment. */
@@ -94,10 +107,10 @@ async function contextOf(browser: Browser, { url, cookie }: Caller): Promise<Bro
 }
 
 /**
- * Opens every tab of every page about the first node, and those that ask about it again about the others. Searches what was
- * drawn, and all that the browser received.
+ * Opens every tab of every page about the first node. One that asks a route about it is opened again about that route's
+ * own node and the secret one, or in the thorough run about all. Searches what was drawn, and all that the browser received.
  */
-export async function crawlPages(browser: Browser, caller: Caller, [first, ...rest]: string[]) {
+export async function crawlPages(browser: Browser, caller: Caller, [{ node: first }, ...rest]: Subject[]) {
   const [drawn, received] = [new Findings(), new Findings()];
   const asked = new Set<string>();
   const opened = new Set<string>();
@@ -105,13 +118,14 @@ export async function crawlPages(browser: Browser, caller: Caller, [first, ...re
 
   async function visit(page: Page, pathname: string, tab: string, node: string) {
     const address = `${pathname}?${new URLSearchParams([...new URLSearchParams(tab), ['node', node]])}`;
-    let asksAboutNode = false;
+    const askedAboutNode = new Set<string>();
     const quiet = listen(page, async (response) => {
       const url = new URL(response.url());
       const isKnownAsset = url.pathname.startsWith('/_next/static/') && asked.has(url.pathname);
       if (url.origin !== caller.url || isKnownAsset) return;
       asked.add(url.pathname);
-      asksAboutNode ||= url.pathname.startsWith('/api/') && url.searchParams.get('node') === node;
+      if (url.pathname.startsWith('/api/') && url.searchParams.get('node') === node)
+        askedAboutNode.add(url.pathname);
       // A redirect has no body.
       const body = await response.text().catch(() => '');
       received.search(JSON.stringify(response.headers()) + body, address);
@@ -123,25 +137,27 @@ export async function crawlPages(browser: Browser, caller: Caller, [first, ...re
       drawn.search((await page.content()) + text, address);
       // Apart from the catalog beside it.
       drawn.search((await page.getByRole('main').allTextContents()).join(), address, pathname);
-      return text;
+      return text.replace(AGE, 'an age');
     }
     await page.goto(caller.url + address);
     const text = await look();
     const tabs = await tabsOf(page, pathname);
     if (node === first) await showMore(page, look);
     await page.removeAllListeners('request', { behavior: 'ignoreErrors' });
-    return { text, asksAboutNode, tabs };
+    return { text, askedAboutNode, tabs };
   }
 
+  // A browser's tab serves many visits, since a new one is a new process that compiles the app again.
+  const idle: Page[] = [];
   await each(pagePaths(), async (pathname) => {
-    // A tab serves several visits, since a new one is a new process that compiles the app again.
-    const page = await context.newPage();
+    const page = idle.pop() ?? (await context.newPage());
     const tabs = new Set(['']);
     for (const tab of tabs) {
-      const { asksAboutNode, tabs: others } = await visit(page, pathname, tab, first);
+      const { askedAboutNode, tabs: others } = await visit(page, pathname, tab, first);
       opened.add(pathname + tab);
       for (const other of others) tabs.add(other);
-      for (const node of asksAboutNode ? rest : []) {
+      for (const { node, routes } of askedAboutNode.size > 0 ? rest : []) {
+        if (!thorough && !isMarked(node) && !routes.some((route) => askedAboutNode.has(route))) continue;
         // One secret is enough to fail a page, or to show that it can fail.
         if (drawn.outlets.has(pathname) && !isMarked(node)) continue;
         const { text } = await visit(page, pathname, tab, node);
@@ -150,7 +166,7 @@ export async function crawlPages(browser: Browser, caller: Caller, [first, ...re
         drawn.compare(text, control.text, `${pathname}${tab} ${node}`);
       }
     }
-    await page.close();
+    idle.push(page);
   });
   await context.close();
   return { drawn, received, asked, opened };

@@ -27,8 +27,9 @@ export const GRANTED = ['farm.raw', 'farm.mart', 'oracle://open'];
 export const OPEN_OUTSIDE = ['a', 'b', 'c'].map((table) => `oracle://open/hr.${table}`);
 export const VISIBLE_TABLE = 'farm.raw.staff';
 
+const TODAY = Math.floor(Date.now() / DAY);
 /** Day 10 was yesterday, so that a question's own period, such as the last week, holds the secrets. */
-export const day = (number: number) => (Math.floor(Date.now() / DAY) - 10.5 + number) * DAY;
+export const day = (number: number) => (TODAY - 10.5 + number) * DAY;
 
 const vault = (table: string) => `farm_${m('catalog')}.${m('schema')}.${table}`;
 const TABLE = vault(m('table'));

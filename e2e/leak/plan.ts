@@ -4,6 +4,7 @@ import { isDeclaredInApp } from '@/lib/model/declared';
 import { groupBy } from '@/lib/model/multimap';
 import { formatName } from '@/lib/model/names';
 import { formatTime } from '@/lib/model/time';
+import { thorough } from '@/test/support/thorough';
 import { CHECK_PATH, CHECKED_SQL } from './check';
 import { ASK_PATH, ASKED } from './english';
 import { day, VISIBLE_TABLE } from './lakehouse';
@@ -31,9 +32,13 @@ export const each = <Item, Result>(items: Item[], work: (item: Item) => Promise<
   Promise.all(items.map((item) => queue.add(() => work(item), { throwOnTimeout: true })));
 
 /** For each route in each format, beside those that show a kind of secret first. So time is linear in the routes. */
-const MOST_CALLS = 80;
+const MOST_CALLS = thorough ? 80 : 20;
 /** An optional parameter is tried with this many of the words, beside those that a route's own answer holds. */
-const MOST_WORDS = 12;
+const MOST_WORDS = thorough ? 12 : 4;
+/** A time is tried on this many calls, since the past has secrets of its own. Any other choice, on `MOST_WORDS`. */
+const MOST_TIMED = 12;
+/** A route that changes something is tried with one in this many of the secret names, the next route with others. */
+const ONE_NAME_IN = thorough ? 1 : 3;
 /** The values of the parameters that take a time. The first is for where one is required. */
 const TIMES: Record<string, number[]> = { at: [10.2, 8.5, 4.5], since: [2, 7], from: [1], to: [9] };
 
@@ -125,7 +130,11 @@ function thinned(calls: Answered[]): Answered[] {
       isMarked(`${value}`),
     ]);
     const { size } = seen;
-    for (const news of [`${shape}`, ...(isMarked(titleOf(call)) ? [] : kindsIn(call.body))]) seen.add(news);
+    const sent = kindsIn(titleOf(call));
+    const shown = kindsIn(call.body).filter((kind) => !sent.includes(kind));
+    // What a question about something visible shows is worth a call of its own.
+    for (const news of [`${shape}`, ...shown.map((kind) => `${kind} ${isMarked(titleOf(call))}`)])
+      seen.add(news);
     return seen.size > size;
   });
   return [...new Set([...firsts, ...evenly(calls, MOST_CALLS)])];
@@ -177,8 +186,9 @@ async function planReads(admin: Caller, viewer: Caller, routes: Route[]): Promis
     const bases = planner.kept.filter((call) => call.route === route);
     const best = await richest(viewer, bases);
     const innocent = bases.filter((call) => !isMarked(titleOf(call)));
-    const varied = [...(best ? [best] : []), ...evenly(innocent, MOST_WORDS), ...bases.slice(-1)];
     for (const parameter of route.parameters) {
+      const some = evenly(innocent, parameter.name in TIMES ? MOST_TIMED : MOST_WORDS);
+      const varied = [...(best ? [best] : []), ...some, ...bases.slice(-1)];
       const others = valuesOf(parameter).filter((choice) => choice !== parameter.schema.default);
       await planner.try(varied.flatMap((call) => withEach(call, parameter.name, others)));
     }
@@ -223,7 +233,9 @@ export async function plan(
   const alike = groupBy(texts.filter(isMarked), (text) => text.replace(WORD_OF_A_NAME, '*'));
   // Of the secret names that differ only in their words, each route takes the next.
   const someFor = (turn: number) => [
-    ...Array.from(alike.values(), (names) => names[turn % names.length]),
+    ...Array.from(alike.values(), (names) => names[turn % names.length]).filter(
+      (_, index) => (index + turn) % ONE_NAME_IN === 0,
+    ),
     ...texts.filter((text) => !isMarked(text)).slice(0, 3),
     ...texts.filter(isDeclaredInApp),
     VISIBLE_TABLE,
