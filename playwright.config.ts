@@ -22,5 +22,6 @@ export default defineConfig({
     // Apart, since it needs strace.
     { name: 'network', testDir: 'e2e/network' },
     { name: 'samples', testDir: 'e2e/samples' },
-  ],
+    // A run empties its folder as it starts, and CI runs two at once.
+  ].map((project) => ({ ...project, outputDir: `test-results/${project.name}` })),
 });
