@@ -18,6 +18,8 @@ import { systemOf, withoutScheme } from '@/lib/model/systems';
 
 const ROW = 'flex h-7 w-full items-center gap-1.5 rounded-md px-1.5 text-xs hover:bg-hover';
 
+type Place = Pick<TreeInput, 'system' | 'schema'>;
+
 interface Props {
   /** The name on the page, whose branch starts open. */
   current: string | null;
@@ -33,7 +35,7 @@ export function CatalogTree(props: Props): ReactNode {
   );
 }
 
-function Level({ level, ...props }: Props & { level: TreeInput }): ReactNode {
+function Level({ level, ...props }: Props & { level: Place }): ReactNode {
   const { data, error } = useAnswer('tree', { ...level, at: useTime() }, { keepLast: true });
   if (!data) return error ? <p className="p-1.5 text-xs text-muted">{error.message}</p> : <Skeleton />;
   // Datasets that have no schema hang straight from their system.

@@ -8,7 +8,7 @@ import { MAX_LIMIT, MAX_REPLY_BYTES } from './bounds';
 import { callTool, type Answerer, type ToolReply } from './call-tool';
 import { partAt } from './left-out';
 import { LISTINGS } from './listings';
-import { ANSWERING_TOOLS, type AnswerName, type LeftOut, type ToolName } from './tools';
+import { TOOLS, type AnswerName, type LeftOut, type ToolName } from './tools';
 
 const giving = (answer: object): Answerer => ({ ask: async () => answer, check: async () => answer });
 
@@ -91,7 +91,7 @@ test('gaps that cannot fit are refused, not dropped', async () => {
 });
 
 test('each tool with a limit has a default and a maximum, and knows how long its lists are', () => {
-  const limited = Object.entries(ANSWERING_TOOLS).filter(([, { input }]) => 'limit' in input.shape);
+  const limited = Object.entries(TOOLS).filter(([, { input }]) => 'limit' in input.shape);
   for (const [name, { input }] of limited) {
     const limit = input.pick({ limit: true });
     expect(parseInput(limit, {}).limit, name).toBeLessThanOrEqual(50);

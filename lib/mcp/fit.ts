@@ -3,7 +3,7 @@ import { Problem } from '@/lib/model/errors';
 import { MAX_NAME_LENGTH } from '@/lib/model/names';
 import { MAX_REPLY_BYTES } from './bounds';
 
-export type Path = (string | number)[];
+type Path = (string | number)[];
 
 /** A list or text of which only the start was kept. */
 export interface Cut {

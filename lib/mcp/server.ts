@@ -25,9 +25,7 @@ export interface Calls {
 
 /** The questions check their own input, and say more about a fault than a schema can. */
 const UNCHECKED: jsonSchemaValidator = {
-  getValidator:
-    <Value>() =>
-    (data) => ({ valid: true, data: data as Value, errorMessage: undefined }),
+  getValidator: () => (data) => ({ valid: true, data: data as never, errorMessage: undefined }),
 };
 const advertised = (schema: object): StandardSchemaWithJSON<object> =>
   fromJsonSchema(schema as JsonSchemaType, UNCHECKED);

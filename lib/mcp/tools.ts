@@ -6,7 +6,7 @@ import { QUESTIONS, type QuestionName } from '@/lib/answers/shapes/questions';
 import { DEFAULT_LIMIT, MAX_LIMIT } from './bounds';
 
 /** These only serve to draw a page. */
-export const NOT_OFFERED = {
+const NOT_OFFERED = {
   picture: 'cards for the canvas; trace has the nodes',
   badges: 'the badges on those cards; quality has each with its reasons',
   'pii-marks': 'the marks on those cards; pii has the findings',
@@ -15,7 +15,7 @@ export const NOT_OFFERED = {
 
 export type AnswerName = Exclude<QuestionName, keyof typeof NOT_OFFERED> | 'check';
 
-export interface Tool {
+interface Tool {
   about: string;
   input: z.ZodObject;
   output: z.ZodObject;
@@ -43,14 +43,16 @@ const sqlToCheck = z.object({
   variables,
 });
 
-export const ANSWERING_TOOLS = {
-  ...Object.fromEntries(
-    Object.entries<Tool>(QUESTIONS)
-      .filter(([name]) => !(name in NOT_OFFERED))
-      .map(([name, question]) => [name, withBoundedLimit(question)]),
-  ),
+const offered = Object.fromEntries(
+  Object.entries<Tool>(QUESTIONS)
+    .filter(([name]) => !(name in NOT_OFFERED))
+    .map(([name, question]) => [name, withBoundedLimit(question)]),
+) as Record<Exclude<AnswerName, 'check'>, Tool>;
+
+const ANSWERING_TOOLS: Record<AnswerName, Tool> = {
+  ...offered,
   check: { ...CHECK, input: sqlToCheck },
-} as Record<AnswerName, Tool>;
+};
 
 export const READ_MORE = {
   about: 'The rest of a list or text that a reply had no room for, where its left_out says so',
