@@ -22,7 +22,10 @@ export class Moments {
     private readonly version: number,
   ) {
     this.shown = new ShownSpans(nodes, timeline);
-    this.events = Float64Array.from([...timeline.lifecycle.values()].flat(), (each) => each.happened_at).sort();
+    this.events = Float64Array.from(
+      [...timeline.lifecycle.values()].flat(),
+      (each) => each.happened_at,
+    ).sort();
     this.kindChanges = Float64Array.from(nodes.kindChanges());
   }
 

@@ -40,9 +40,14 @@ test('what shows at a time does not depend on the times asked about before', () 
       );
       const isUnexplained = ({ link_id }: { link_id: number }) => links[link_id].kind === 'unexplained';
       timeline.unexplained = new Spans().changed([], spans.filter(isUnexplained));
-      timeline.spans = new Spans().changed([], spans.filter((each) => !isUnexplained(each)));
+      timeline.spans = new Spans().changed(
+        [],
+        spans.filter((each) => !isUnexplained(each)),
+      );
       const used = new ShownSpans(nodes, timeline);
-      expect(times.map((at) => used.at(at))).toEqual(times.map((at) => new ShownSpans(nodes, timeline).at(at)));
+      expect(times.map((at) => used.at(at))).toEqual(
+        times.map((at) => new ShownSpans(nodes, timeline).at(at)),
+      );
     },
   );
   fc.assert(property, runs(100));

@@ -86,7 +86,8 @@ export class ShownSpans {
     }
 
     this.hadColumnsIn.fill(-1);
-    for (let source = 0; source < isStale.length; source++) if (isStale[source]) this.judge(this.outOf(source));
+    for (let source = 0; source < isStale.length; source++)
+      if (isStale[source]) this.judge(this.outOf(source));
     return { shown: this.shown.slice(), holds: this.holds.slice() };
   }
 

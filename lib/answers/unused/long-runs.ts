@@ -26,7 +26,8 @@ export async function readLongRuns(
 ): Promise<LongRuns> {
   const { version } = moment;
   const { horizon } = lineage.head;
-  const known = earlier?.horizon === horizon && earlier.version <= version && earlier.at <= at ? earlier : undefined;
+  const known =
+    earlier?.horizon === horizon && earlier.version <= version && earlier.at <= at ? earlier : undefined;
   const byKey: LongRuns['byKey'] = new Map();
   for (const [key, run] of known?.byKey ?? []) byKey.set(key, { ...run, lists: new Set(run.lists) });
   let earliest = known?.at ?? at;
