@@ -31,7 +31,7 @@ export function callsAbout(subjects: Subjects): Record<QuestionName, Call> {
     ask: { input: { q: question }, command: 'ask', page: '/', typed: question },
     trace: { input: ofColumn, command: 'trace', page: explore() },
     picture: { input: { node }, page: explore() },
-    uses: { input: ofColumn, page: explore({ list: 'uses' }) },
+    uses: { input: ofColumn, page: explore({ uses: true, list: 'uses' }) },
     expression: { input: { node }, page: explore({ selected: node }) },
     evidence: { input: { source, target: node }, page: explore({ selected: node, from: source }) },
     dataset: { input: { node: table }, page: details },

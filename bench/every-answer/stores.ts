@@ -8,7 +8,7 @@ import { age } from '../ageing';
 import type { Bench } from '../bench';
 import { headwater } from '../command';
 import { literal, withDuckDb } from '../duckdb';
-import { DAY_ZERO, type Lakehouse } from '../generate/lakehouse';
+import { DAY_ZERO, type Lakehouse, type Root } from '../generate/lakehouse';
 import { outsideReads } from '../outside-reads';
 import { withServer, type Server } from '../server';
 import { inTurn } from '../timing';
@@ -46,9 +46,9 @@ async function writeBatchesFrom(start: number, { overlap }: Lakehouse, folder: s
   });
 }
 
-/** Of some random columns, the one whose shorter side is longest, so that no question about it is trivial. */
-async function middleColumn(server: Server, { roots }: Lakehouse): Promise<string> {
-  const candidates = await inTurn(roots.slice(0, CANDIDATES), async (root) => {
+/** Of some columns, the one whose shorter side is longest, so that no question about it is trivial. */
+async function middleColumn(server: Server, roots: Root[]): Promise<string> {
+  const candidates = await inTurn(roots, async (root) => {
     const sides = await inTurn(['up', 'down'] as const, (direction) => server.trace({ ...root, direction }));
     const reach = Math.min(...sides.map(({ value }) => value.total.columns));
     return { name: formatName(root.dataset, root.column), reach };
@@ -67,13 +67,15 @@ export async function preparedLakehouse(
   await age(data, recipe.scale * AGED_SHARE, start);
   await mkdir(files);
   await writeBatchesFrom(start, lakehouse, files);
-  await writeFile(
-    path.join(files, 'reports.csv'),
-    stringify(await outsideReads(lakehouse), { header: true }),
-  );
+  const reads = await outsideReads(lakehouse);
+  await writeFile(path.join(files, 'reports.csv'), stringify(reads, { header: true }));
   await headwater(['import', files, lakehouse.tags, '--data', data]);
+  // The short name of a table that a report reads is ambiguous.
+  const roots = lakehouse.roots
+    .slice(0, CANDIDATES)
+    .filter(({ dataset }) => !reads.some(({ source_dataset }) => source_dataset.endsWith(dataset)));
   const subjects = await withServer(data, 'ready', async (server) =>
-    subjectsAround(server, await middleColumn(server, lakehouse)),
+    subjectsAround(server, await middleColumn(server, roots)),
   );
   return { data, subjects };
 }

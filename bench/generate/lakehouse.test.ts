@@ -79,8 +79,8 @@ test('the wide shape has one crowded catalog, a very wide table, a cycle, and wr
         SELECT (SELECT count(*) FROM ${files('listed_tables')} GROUP BY table_catalog ORDER BY 1 DESC LIMIT 1),
           (SELECT max(ordinal_position) > 900 FROM ${files('listed_columns')}),
           (SELECT count(*) > 0 FROM walk WHERE start = id),
-          (SELECT count(*) > 0 FROM ${files('table_lineage')} ANTI JOIN ${files('column_lineage')} USING (event_id)
-            WHERE source_table_full_name IS NOT NULL)`)
+          (SELECT count(*) > 0 FROM ${files('table_lineage')}
+            WHERE source_type = 'TABLE' AND event_id NOT IN (SELECT event_id FROM ${files('column_lineage')}))`)
     ).getRows();
     expect(found).toEqual([80n, true, true, true]);
   });
