@@ -54,7 +54,7 @@ const ABOUT = {
   impact: [
     'breaks & !(why|cause|broken|upstream) & !^what breaks X$ & !^what [stop] changed',
     'breaks & if',
-    '^(drop|rename|retype) X',
+    '(drop|rename|retype) [table|column|of] X & !(why|cause|wrong|symptom|changed|when|upstream)',
     'droppable',
     `happens & (if|when) & (${PLANNED}|fail|failing|late|broken|wrong|down|not|values)`,
     `if & (${PLANNED}|fail|failing|late|down|values) & !(why|cause) & !if .. changed (upstream|in|on|to)`,
@@ -76,12 +76,17 @@ const ABOUT = {
   ],
   personal: [CLEAN, 'protected'],
   failing: ['(failing|late|warned|broken) (in|of) X & !(why|quality)'],
-  quality: ['breaks & upstream', 'quality|fine|fresh|late|failing|fail|warned|problem|broken|wrong'],
+  keeper: ['(jobs|job|who|what) holds X fresh'],
+  quality: [
+    'breaks & upstream',
+    '^how X$',
+    'quality|fine|fresh|late|failing|fail|warned|problem|broken|wrong',
+  ],
   derivation: [
     'formula',
     'computed & !computed (from|on|with) X',
     'how .. (filled|fills|written|fed|takes) & !X .. takes on',
-    'how me X|how X$',
+    'how me X',
   ],
   provenance: [
     'provenance',

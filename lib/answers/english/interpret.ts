@@ -154,12 +154,15 @@ class Interpreter {
 
     const lists = narrowed(question, intent, subjects);
     const places = lists.map(([place]) => place);
-    const open = lists.findIndex((list) => list.length > 1);
+    // One word of a longer name is too little to go on, even where just one name has it.
+    const isHint = ({ strength, cost }: Mention): boolean =>
+      strength === 'plain' && cost % COST.slip >= COST.part;
+    const open = lists.findIndex((list, index) => list.length > 1 || isHint(subjects[index]));
     const choices =
       open < 0 ? [] : await this.choices(subjects[open], lists[open], (place) => places.with(open, place));
     if (choices.length > 0) {
       const { length } = lists[open];
-      const summary = `${asCode(this.textOf(subjects[open]))} may mean ${counted(length, 'thing')}. Choose one.`;
+      const summary = `${asCode(this.textOf(subjects[open]))} ${length > 1 ? `may mean ${counted(length, 'thing')}. Choose one.` : 'is only a part of a name.'}`;
       return reply('ambiguous', summary, { choices, more_choices: length > MOST_CHOICES });
     }
     const corrections = subjects.flatMap((subject, index) =>

@@ -16,15 +16,15 @@ export interface KnownNames extends Lexicons {
 const ofStores = new WeakMap<object, Lexicons>();
 const ofViews = new WeakMap<number[], Promise<KnownNames['nodesNamed']>>();
 
-/** The catalog and schema of a node and its aliases, or their system and folders; innermost first. */
+/** The catalog and schema of a node and its aliases, or their system and folders; the inner two together first. */
 export function placesOf(nodes: VisibleNodes, node: number): string[] {
-  return [node, ...nodes.aliases(node)].flatMap((name) =>
-    nodes
+  return [node, ...nodes.aliases(node)].flatMap((name) => {
+    const parts = nodes
       .key(name)
       .split(/[./:]+/)
-      .slice(0, -1)
-      .reverse(),
-  );
+      .slice(0, -1);
+    return [parts.slice(-2).join('.'), ...parts.reverse()];
+  });
 }
 
 async function addNodes(nodes: VisibleNodes, lexicons: Lexicons): Promise<KnownNames['nodesNamed']> {

@@ -11,6 +11,8 @@ import type { Word } from './words';
 
 export type ClassMention = Range & { name: string };
 
+/** "Customer emails" are all emails, since a class does not say whose they are. */
+const PEOPLE = /^(?:customer|client|user|people|employee|member)s?$/;
 const OF_PERSONAL_DATA = 'personal|policy|untagged|residual|protected|record';
 
 /** The sentences in which the words of a class mean that class. */
@@ -21,14 +23,15 @@ export const OF_A_CLASS = [
   '(tables|columns|dashboards|models) [with|takes|tagged|flows|of] C & !(find|named)',
   'who .. (reads|takes|used) .. C',
   'C in X',
+  'what (holds|takes|tagged) C',
 ];
 /** One of these is in each of those. The audit takes seconds at first, and other questions need not wait for it. */
-const CUES = `${OF_PERSONAL_DATA}|holds|where|who|tables|columns|dashboards|models|in`;
+const CUES = `${OF_PERSONAL_DATA}|holds|where|who|tables|columns|dashboards|models|in|takes`;
 
 /** A table, or a column with its table. */
 function isParticular(words: Word[], mention: Mention): boolean {
-  const { strength, from, places } = mention;
-  if (strength !== 'firm' || (!words[from].isName && places.length > 1)) return false;
+  const { strength, from, places, cost } = mention;
+  if (strength !== 'firm' || (!words[from].isName && (places.length > 1 || cost > 0))) return false;
   return lengthOf(mention) > 1 || places.some(({ column }) => column === null);
 }
 
@@ -58,5 +61,7 @@ export async function classIn(
     .flatMap(([form, ranges]) => ranges.map((range) => ({ ...range, name: classes.get(form) ?? form })))
     .filter(isFree)
     .sort(byFit);
-  return others.some((other) => other.name !== best.name && byFit(best, other) === 0) ? undefined : best;
+  if (!best || others.some((other) => other.name !== best.name && byFit(best, other) === 0)) return undefined;
+  const whose = words[best.from - 1]?.key === 's' ? best.from - 2 : best.from - 1;
+  return PEOPLE.test(words[whose]?.english ?? '') ? { ...best, from: whose } : best;
 }

@@ -26,6 +26,7 @@ export const PLANS: Record<Intent, (meant: Meant) => Plan> = {
   provenance,
   runs: provenance,
   writers,
+  keeper: writers,
   readers,
   owner: ({ roots }) => details(roots[0], 'owner'),
   tags: ({ roots }) => details(roots[0], 'tags'),

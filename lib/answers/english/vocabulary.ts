@@ -44,7 +44,7 @@ const MEANINGS = {
 
   // Lineage
   lineage:
-    'lineage trace tracing graph follow walk journey dependency_graph dependency_tree provenance_graph',
+    'lineage trace tracing graph follow walk journey dependency_graph dependency_tree provenance_graph track',
   upstream:
     'upstream upstreams up_stream above sources source origin/s parent/s ancestor/s ancestry input/s dependencies deps backward/s back upward/s feeder/s predecessors behind',
   downstream:
@@ -56,7 +56,7 @@ const MEANINGS = {
   flows:
     'feed/s/ing flow/s/ed/ing go/es gone went end_up ends_up ended_up ending_up wind_up winds_up land/s/ed/ing reach/es/ed/ing propagate/s/d propagating spread/s drive/s driving power/s/ing contribute/s/d contributing supply supplies travel/s make_up makes_up lead/s_to provide/s send/s sent copied exported passed_on leak/s/ed/ing influence/s determine/s',
   takes:
-    'depend/s/ed/ing dependent_on rely relies relied relying use/s using consume/s consuming reference/s referencing pull/s/ed/ing inherit/s come/s came coming originate/s/d originating need/s_data require/s derive/s draw/s hang/s_off sit/s_on take/s_data get/s_its get/s_data get/s_their getting_its source_its stem/s',
+    'depend/s/ed/ing dependent_on rely relies relied relying use/s using consume/s consuming reference/s referencing pull/s/ed/ing inherit/s come/s came coming originate/s/d originating need/s_data require/s derive/s draw/s hang/s_off sit/s_on take/s_data get/s_its get/s_data get/s_their getting_its source_its stem/s receive/s receiving ingest/s/ing join/s/ed',
   fed: 'fed sourced based driven powered supplied composed taken',
   used: 'used consumed referenced needed required shown displayed relied_on depended_on',
   writes:
@@ -84,7 +84,7 @@ const MEANINGS = {
   breaks:
     'break/s/ing breakage impact/s/ed affect/s/ed/ing effect/s blast_radius consequence/s fallout safe/ly at_risk hit suffer/s hurt/s blow/s_up ripple knock_on implications damage stop/s_working explode/s die/s',
   happens: 'happen/s/ing',
-  tell: 'notify warn inform alert_first heads_up need_to_tell should_i_tell do_i_tell to_tell need/s_to_know notified warned told complain/s care/s notice',
+  tell: 'notify warn inform alert_first heads_up need_to_tell should_i_tell do_i_tell to_tell need/s_to_know notified warned told complain/s care/s notice yell scream be_upset miss',
   drop: 'drop/s dropping delete/s deleting deletion remove/s removing removal deprecate deprecating get_rid getting_rid got_rid kill/ing retire retiring decommission/ing nuke go/es_away went_away disappear/s sunset/ting clean_up cleanup',
   dropped: 'dropped deleted removed disappeared',
   rename: 'rename/s renaming',
@@ -161,7 +161,7 @@ const FILLER = `
   analysis assessment summary status state map chain tree out off_the_top anymore any_more longer already
   very quite pretty totally completely suddenly somehow urgent/ly asap paged ticket request morning tonight overnight
   raw copy copies class category how_many how_far far possible_to able yes well hmm um somewhere any_idea
-  im_new new_here new_to
+  im_new new_here new_to root ultimate every single main key various specific particular relevant related exact proper properly probably apparently usually normally ok_so sorry guys fyi btw ugh argh omg wtf heck earth
 `;
 
 /** `feed/s/ing_in` is `feed in`, `feeds in` and `feeding in`. */
@@ -190,11 +190,12 @@ export function meaningOf(words: string[]): Meaning | null | undefined {
   return KNOWN.get(words.join(' '));
 }
 
-/** The known word that is nearest, if any is near; a typo seldom changes the first letter. */
+/** The nearest known word, if any is near. A short word with another first letter is another word: "tall", "all". */
 export function respelt(word: string): string {
   if (WORDS_OF_PHRASES.has(word)) return word;
   const near = [...WORDS_OF_PHRASES]
-    .map((known) => ({ known, cost: slips(word, known) + (known[0] === word[0] ? 0 : 0.5) }))
+    .filter((known) => known[0] === word[0] || known.length > 5 || known.startsWith(word[1] + word[0]))
+    .map((known) => ({ known, cost: slips(word, known) }))
     .filter(({ cost }) => cost < Infinity)
     .sort((a, b) => a.cost - b.cost || b.known.length - a.known.length);
   return near[0]?.known ?? word;

@@ -14,8 +14,10 @@ export function personal(meant: Meant): Plan {
   const { roots, sentence, text, times } = meant;
   const [root] = roots;
   // The findings of a table are those in it, not those below it.
-  if (root && sentence.says('(personal|C) (in|from|of) X .. flows', 'flows .. from X'))
-    return trace('down', meant);
+  if (root && sentence.says('(personal|C) (in|from|of) X .. flows', 'flows .. from X', 'downstream')) {
+    const below = trace('down', meant);
+    return { ...below, view: { ...below.view, personal: 'true' } };
+  }
   if (sentence.says('not .. protected'))
     throw new Declined(
       'No answer lists just the unprotected. Ask where personal data is, or for violations.',
