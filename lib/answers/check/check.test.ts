@@ -504,7 +504,7 @@ test.each([
   'ALTER TABLE orders ADD COLUMN x int; ALTER TABLE ${env}.raw.orders SET TBLPROPERTIES (a = 1)',
   'CREATE TABLE IF NOT EXISTS orders (x int)',
   'CALL raw.tidy()',
-  'CREATE VIEW farm.fresh.v AS SELECT price FROM farm.raw.orders',
+  'INSERT INTO farm.mart.sales SELECT price FROM farm.raw.orders',
   '-- Databricks notebook source\n-- MAGIC %run ./setup',
 ])('what holds no breaking SQL passes, with a gap: %s', async (sql) => {
   const { verdict, gaps } = await store.check(sql);
