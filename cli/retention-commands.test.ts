@@ -29,7 +29,7 @@ beforeAll(async () => {
     write(daysAgo(day), 'raw.hives#kg -> clean.harvest#kg'),
   );
   writeExport(path.join(folder, 'export'), days.flat());
-  await json(['import', path.join(folder, 'export'), '--data', data]);
+  expect(await json(['import', path.join(folder, 'export'), '--data', data])).not.toHaveProperty('warning');
 });
 afterAll(() => rmSync(folder, { recursive: true }));
 
@@ -97,4 +97,11 @@ test('each refusal names its cause, and leaves nothing behind', async () => {
 test('a process without the setting keeps the longest retention that the store has been given', async () => {
   await json(['prune', '--data', moved], { HEADWATER_RETENTION_DAYS: '3650' });
   expect(await json(['prune', '--data', moved])).toMatchObject({ days: 3650 });
+});
+
+test('an import of facts from before the cut says what they can no longer be compared with', async () => {
+  await json(['prune', '--data', data]);
+  writeExport(path.join(folder, 'old'), write(daysAgo(500.5), 'raw.rain#mm -> clean.harvest#mm'));
+  const { err } = await headwater(['import', path.join(folder, 'old'), '--data', data]);
+  expect(err).toMatch(/from before \d{4}-\d\d-\d\d, where history is pruned/);
 });

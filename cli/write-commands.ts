@@ -38,6 +38,7 @@ function tellOutcome(report: ImportReport): void {
     tell(`Kept what ${path} said of ${dataset} before, since a statement that names it was not read.`);
   for (const { path, from } of report.taken_over ?? [])
     tell(`${path} replaced the file that ${from} had imported from the same path.`);
+  if (report.warning) tell(report.warning);
   tell(inWords(report));
 }
 

@@ -11,6 +11,7 @@ import { asking, stampOf, type Asking } from './asking';
 import { notesBetween } from './declared/notes';
 import { hiddenGap, refOf, rootOf } from './describe';
 import { type EdgeSql, edgeSqlOf } from './edge-sql';
+import { stubGap } from './horizon';
 import { readLinkEdges } from './link-edges';
 import { locate } from './locate';
 import type { Evidence, EvidenceInput, EvidenceItem } from './shapes/details';
@@ -143,7 +144,7 @@ export async function evidence(viewed: VisibleLineage, input: EvidenceInput): Pr
   });
   const processes = current.map((seen) => seen.process_id);
   return {
-    ...stampOf(question, hiddenGap(lineage.nodes, processes)),
+    ...stampOf(question, [...hiddenGap(lineage.nodes, processes), ...stubGap(lineage, current)]),
     source: rootOf(question, source),
     target: rootOf(question, target),
     total: current.length,

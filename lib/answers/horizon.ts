@@ -13,6 +13,12 @@ export function requireKept(name: string, time: Instant, earliest: Instant | nul
   );
 }
 
+/** For an answer that names some writes, of which pruning may have kept only stubs. */
+export function stubGap(lineage: VisibleLineage, writes: { is_stub: boolean }[]): Gap[] {
+  const lacksAny = writes.some(({ is_stub }) => is_stub);
+  return lacksAny ? prunedGap(lineage, -Infinity, 'The statements and run details of some writes') : [];
+}
+
 /** For an answer on a period that starts at `since`, and that has left out the `things` of its pruned part. */
 export function prunedGap({ head: { cut } }: VisibleLineage, since: Instant, things: string): Gap[] {
   if (cut === null || since >= cut) return [];

@@ -23,6 +23,8 @@ const sighting = z.object({
   run_id: textOrNull,
   statement_id: textOrNull,
   actor: textOrNull,
+  /** A late fact has made a folded write the last to state it. */
+  is_stub: z.boolean(),
 });
 
 /** When one process stated one kind of edge. */
@@ -66,7 +68,7 @@ async function askLog<Seen extends Use>(
 
 /** From the log of writes, for the links of some spans. */
 export function writeSightings(question: Asking, spans: Span[]): Promise<Sighting[]> {
-  return askLog(question, 'queries/sightings', spans, sighting, { cut: question.lineage.head.cut ?? 0 });
+  return askLog(question, 'queries/sightings', spans, sighting);
 }
 
 /** Most processes have written within the week, and then the rest of the log need not be read. */
@@ -94,7 +96,6 @@ export async function readSightings(
   const parameters = {
     datasets: distinct(lineage.nodes.members(dataset)),
     columns: columns.join(','),
-    cut: lineage.head.cut ?? 0,
     at,
     version: moment.version,
   };

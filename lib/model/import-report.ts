@@ -28,6 +28,7 @@ export const importReport = z.object({
     .array(z.object({ path: z.string(), from: z.string() }))
     .default([])
     .describe('Declared files that replaced what someone else had imported from the same path'),
+  warning: z.string().optional().describe('Of facts that are older than what pruning has left whole'),
   rows: z.number().describe('Rows of lineage read, repeats included'),
   newWrites: z.number(),
   newColumns: z.number(),

@@ -7,7 +7,7 @@ export const LOOK_BACK_DAYS = 50;
 
 /**
  * A dataset with more writes than this is known to the audit of personal data in one to two times as many slices of
- * time, each taken for one long write. That bounds memory, and errs only towards a finding. Pruning keeps the slices.
+ * time, each taken for one long write. That bounds memory, and errs only towards a finding.
  */
 export const WRITE_SLICES = 64;
 

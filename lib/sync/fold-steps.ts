@@ -46,7 +46,7 @@ type Survey = keyof typeof SURVEYS;
 type Finding = { [Name in Survey]: keyof z.infer<(typeof SURVEYS)[Name]> }[Survey];
 
 /** A stage that the batch has, a figure of an earlier survey that is not 0, or a trait of the batch or store. */
-export type Sign = `stage_${string}` | Finding | 'live' | 'lacks_home';
+export type Sign = `stage_${string}` | Finding | 'live' | 'lacks_home' | 'is_pruned';
 
 /** It is met if each list has a sign that holds. */
 export type Condition = Sign[][];
@@ -104,6 +104,8 @@ export const FOLD_STEPS: Step[] = [
   { run: 'add-links', when: [['new_links']] },
   { run: 'add-derivations', when: [['new_links'], ['stage_derivation']] },
   { run: 'add-reads', when: [['read_groups']] },
+  { run: 'match-folded-statements', when: [['is_pruned'], STATEMENTS] },
+  { run: 'match-folded-writes', when: [['is_pruned'], ['write_groups']] },
   { run: 'add-writes', when: [['write_groups']] },
   { run: 'add-attributes' },
   { run: 'add-alias-evidence', when: [['alias_claims']] },

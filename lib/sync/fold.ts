@@ -20,6 +20,7 @@ export async function fold(transaction: Transaction, batch: Batch): Promise<Batc
     now: Date.now(),
     live: batch.live ?? false,
     lacks_home: head.home_metastore === null,
+    is_pruned: head.cut !== null,
     home_metastore: head.home_metastore,
   };
   const isMet = (condition: Condition): boolean =>

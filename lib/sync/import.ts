@@ -22,6 +22,7 @@ import { ImportSchemas } from './import-schemas';
 import { readSources, sourceFacts, type ReadSources } from './import-sources';
 import { readSqlFiles, sqlFacts, type ReadSql } from './import-sql';
 import { exportedTables, type ImportTime } from './import-tables';
+import { oldFactsWarning } from './retention/old-facts';
 import { Spool } from './spool';
 import { readStoredSql } from './sql/read-stored';
 import { keepingRefused } from './unread/events';
@@ -92,7 +93,7 @@ async function storeFiles(
   read: Read,
   time: ImportTime,
   by?: string,
-): Promise<BatchReport & Pick<ImportReport, 'kept'>> {
+): Promise<BatchReport & Pick<ImportReport, 'kept' | 'warning'>> {
   const { reader, files, sql } = read;
   const exported = exportsOf(files);
   const at = time.asOf ?? time.now;
@@ -103,7 +104,7 @@ async function storeFiles(
         facts: factsOf(transaction, read, facts, at, by),
         systemTables: await exportedTables(transaction, exported, time),
       });
-      return { kept, ...report };
+      return { kept, warning: await oldFactsWarning(transaction), ...report };
     });
   } catch (error) {
     // DuckDB does not always say which file has a damaged page.

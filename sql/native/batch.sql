@@ -13,8 +13,8 @@ WHILE :lease_holder <> :holder DO
     SELECT raise_error('Another Headwater process is writing to this store. The next run tries again.');
   END IF;
 END WHILE;
-SET (:version, :home_metastore, :newest_stored) = (
-  SELECT coalesce(max(version), 0), coalesce(max(home_metastore), @home), max(newest_event) FROM (@head) head
+SET (:version, :home_metastore, :newest_stored, :is_pruned) = (
+  SELECT coalesce(max(version), 0), coalesce(max(home_metastore), @home), max(newest_event), count(cut) > 0 FROM (@head) head
 );
 IF NOT :clean THEN
 @roll_back

@@ -3,7 +3,7 @@
 WITH reports AS (
   SELECT coalesce(run_id, write_key) AS run_id, first_seen, last_seen, 'running' AS state, false AS reported, links,
     CAST(NULL AS INT) AS dataset_id
-  FROM write_log WHERE process_id = :process AND version <= :version AND NOT @is_stated(origin)
+  FROM write_log WHERE process_id = :process AND version <= :version AND NOT @is_stated(origin) AND NOT @is_folded(write_key)
   UNION ALL
   SELECT run_id, first_seen, last_seen, 'running', false, NULL, dataset_id
   FROM read_log WHERE process_id = :process AND run_id IS NOT NULL AND version <= :version

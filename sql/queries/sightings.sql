@@ -9,10 +9,12 @@ WITH logged AS (
 seen AS (
   SELECT w.process_id, l.kind, max(w.origin) AS origin, min(w.first_seen) AS first_seen, max(w.write_end) AS last_seen,
     max(w.last_write) AS last_write, count(DISTINCT w.write_key) AS logged_writes, min(w.version) AS first_version,
-    count(DISTINCT CASE WHEN w.write_end >= :cut THEN w.write_key END) AS since_cut,
+    count(DISTINCT CASE WHEN w.write_end >= t.until THEN w.write_key END) AS since_cut,
     max_by(coalesce(w.run_id, ''), w.last_seen) AS run_id, max_by(coalesce(w.actor, ''), w.last_seen) AS actor,
-    max_by(coalesce(w.statement_id, ''), w.last_seen) AS statement_id
+    max_by(CASE WHEN NOT @is_folded(w.statement_id) THEN w.statement_id ELSE '' END, w.last_seen) AS statement_id,
+    max_by(@is_folded(w.write_key), w.last_seen) AS is_stub
   FROM (SELECT *, explode(split(links, ',')) AS listed_id FROM logged) w
+  CROSS JOIN (@tallied_until) t
   JOIN link l ON l.id = CAST(w.listed_id AS INT)
   SEMI JOIN (@ids(:links)) wanted ON wanted.id = l.id
   GROUP BY w.process_id, l.kind
@@ -22,7 +24,7 @@ tallied AS (
     SELECT DISTINCT t.node_id, t.process_id, t.links, t.times, l.kind
     FROM (
       SELECT *, explode(split(links, ',')) AS listed_id FROM tally SEMI JOIN (@ids(:scopes)) scopes ON scopes.id = node_id
-      WHERE cut = :cut AND links IS NOT NULL
+      WHERE cut = (@tallied_until) AND links IS NOT NULL
     ) t
     JOIN link l ON l.id = CAST(t.listed_id AS INT)
     SEMI JOIN (@ids(:links)) wanted ON wanted.id = l.id

@@ -5,5 +5,4 @@ SELECT count(*) AS found FROM (
   UNION ALL SELECT version FROM run WHERE version > :version AND last_seen > 0 AND last_seen < :cut
   UNION ALL SELECT version FROM run_event WHERE version > :version AND event_time < :cut
   UNION ALL SELECT version FROM statement WHERE version > :version AND started_at < :cut + 2 * @write_reach
-  UNION ALL SELECT version FROM alias WHERE version > :version AND node_id IN (SELECT scope_id FROM tmp_old_write)
 ) late;

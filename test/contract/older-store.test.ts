@@ -58,11 +58,16 @@ const DAYS = `(SELECT CAST(day AS INT) AS day, day * CAST(${DAY} AS BIGINT) + 10
 
 /** That job has since run on each of 500 days. The rows go straight in, since on Spark a batch costs more than the test. */
 const AGEING = [
-  `write_log SELECT 1, 2, 'w' || day, 0, ts, ts, '0', false, 'unity_catalog', NULL, NULL, NULL, 1 FROM ${DAYS}`,
+  `write_log SELECT 1, 2, 'w' || day, 0, ts, ts, '0', false, 'unity_catalog', NULL, 'w' || day, 'ops', 1 FROM ${DAYS}`,
+  `statement SELECT 'w' || day, 'REPLACE', false, 'ops', ts, 1, 1 FROM ${DAYS}`,
+  `statement_text SELECT 'w' || day, ts, 'text', 0 FROM ${DAYS}`,
   `read_log SELECT 1, -1, 2, day, NULL, NULL, 'unity_catalog', ts, ts, 1 FROM ${DAYS}`,
   `work_log (kind, started_at, ended_at, outcome) SELECT 'prune', ts, ts, 'ok' FROM ${DAYS}`,
   `batch VALUES (2, ${499 * DAY}, 'home', ${499 * DAY})`,
 ];
+
+/** Of the 348 before the cut, all but the first 65 and the last. */
+const FOLDED = 282;
 
 test.runIf(thorough || !onWarehouse)(
   'pruning and compaction then take rows and files, and leave its evidence as it was',
@@ -76,8 +81,10 @@ test.runIf(thorough || !onWarehouse)(
       horizon: 399 * DAY,
       cut: 348 * DAY,
       tables: [
-        { table: 'write_log', rows: 190 },
+        { table: 'write_log', rows: FOLDED },
         { table: 'read_log', rows: 346 },
+        { table: 'statement', rows: FOLDED - 1 },
+        { table: 'statement_text', rows: FOLDED - 1 },
         { table: 'work_log', rows: 400 },
       ],
     });
@@ -100,13 +107,41 @@ test.runIf(thorough || !onWarehouse)(
       { first_seen: formatTime(1000), last_seen: formatTime(499 * DAY + 1000), observations: 500 },
     ]);
     const left = sql(
-      'SELECT count(*) AS writes, (SELECT count(*) FROM span WHERE retired IS NULL) AS spans FROM write_log',
+      `SELECT count(*) AS writes, count(actor) AS whole, (SELECT count(*) FROM span WHERE retired IS NULL) AS spans FROM write_log`,
     );
-    expect(await queryAll(engine, left, {}, z.unknown())).toEqual([{ writes: 500 - 190, spans: 1 }]);
+    expect(await queryAll(engine, left, {}, z.unknown())).toEqual([
+      { writes: 500, whole: 500 - FOLDED, spans: 1 },
+    ]);
     const service = { store, settings: { retentionDays: 100 } } as Service;
     expect(await RETENTION_PERFORMERS.retention(service, storeOwner(), {})).toMatchObject({
       horizon: formatTime(399 * DAY),
       last: [{ kind: 'prune', ended: formatTime(499 * DAY + 1000) }],
     });
+
+    // What a batch does with a folded write whose rows and statement come again. A whole one is slow on Spark.
+    const time = 100 * DAY + 1000;
+    const again = [
+      sql(`INSERT INTO statement VALUES ('w100', 'REPLACE', true, 'ops', ${time}, 1, 3)`),
+      sql(`CREATE OR REPLACE TABLE tmp_stated USING DELTA AS SELECT 1 AS scope_id, 2 AS process_id, 'w100' AS write_key,
+        0 AS revision, 'unity_catalog' AS origin, 'run' AS run_id`),
+      ...['statements', 'writes'].map((name) => statement(`sync/match-folded-${name}`)),
+    ];
+    const parts = sql(
+      'SELECT last_seen, version FROM write_log SEMI JOIN tmp_stated USING (write_key) ORDER BY version',
+    );
+    const times = { first_statement: time, last_statement: time, window_start: time, window_end: time };
+    const matched = await engine.write(async (session) => {
+      for (const step of again) await session.run(step, { ...times, version: 3 });
+      return queryAll(session, parts, {}, z.unknown());
+    });
+    expect(matched).toEqual([1, 3].map((version) => ({ last_seen: time, version })));
+    const days = { datasets: '1', columns: '-1', at: 500 * DAY, version: 2 };
+    expect(await queryAll(engine, statement('queries/read-sightings'), days, z.unknown())).toMatchObject([
+      { observations: 500 },
+    ]);
+
+    // What format 15 had counted before it deleted writes.
+    await engine.run(sql(`INSERT INTO tally VALUES (${300 * DAY}, 1, -1, 2, '0', 1000)`));
+    expect((await headwater.ask('evidence', ends)).evidence).toMatchObject([{ observations: 1000 + 200 }]);
   },
 );

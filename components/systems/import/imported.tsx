@@ -10,6 +10,7 @@ import { FileReport } from './file-report';
 export function Imported({ report, preview }: { report: ImportReport; preview: ImportPreview }): ReactNode {
   return (
     <>
+      {report.warning && <p className="text-xs leading-5 text-muted">{report.warning}</p>}
       <Section title="Open in the graph">
         <Rows items={preview.datasets} first={8} empty="The files name no dataset.">
           {(node) => <NodeRow node={node} href={lineageHref(node)} />}

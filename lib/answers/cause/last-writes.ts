@@ -13,7 +13,10 @@ const SAME_RUN = 2 * DAY;
 const writeRow = z.object({
   wanted_key: z.number(),
   written: z.number(),
-  went_on: z.boolean(),
+  /** Pruning has kept its time, but not its statement or how its run ended. */
+  is_stub: z.boolean(),
+  /** A store format before 16 may have joined it with others. */
+  stands_for_many: z.boolean(),
   run_id: z.string().nullable(),
   statement_id: z.string().nullable(),
 });
@@ -37,7 +40,7 @@ async function writesSince(question: Asking, wanted: WantedWrite[], earliest: In
     const scopes = new Set(spans.flatMap((span) => [span.scope_id, moment.links.target[span.link_id]]));
     return [...scopes].map((scope) => [key, scope, process, readAt].join(':'));
   });
-  // A write that pruning folded may end any time before the cut.
+  // A write that pruning has left may end any time before the cut.
   const latest = Math.max(lineage.head.cut ?? 0, ...wanted.map(({ readAt }) => readAt + SAME_RUN));
   const parameters = { wanted: items.join(), earliest, latest, version: moment.version };
   const rows = await queryAll(lineage.store, statement('queries/cause/last-writes'), parameters, writeRow);

@@ -2,7 +2,7 @@ import type { VisibleLineage } from '@/lib/access/gate';
 import type { VisibleNodes } from '@/lib/access/visible-nodes';
 import { asking, stampOf, type Asking } from '@/lib/answers/asking';
 import { counted, refOf, rootOf } from '@/lib/answers/describe';
-import { prunedGap } from '@/lib/answers/horizon';
+import { prunedGap, stubGap } from '@/lib/answers/horizon';
 import type { ProducingWrite, Provenance, ProvenanceInput } from '@/lib/answers/shapes/cause';
 import { runLink, statementLink } from '@/lib/answers/workspace-links';
 import type { RunState } from '@/lib/model/kinds';
@@ -50,7 +50,6 @@ async function findWrites(question: Asking, paths: Paths, listed: Stage[]): Prom
   const needed = new Set(listed);
   for (const { fed } of needed) if (fed) needed.add(fed.stage);
   const crossed = new Set(paths.upstream.crossed);
-  const cut = question.lineage.head.cut ?? 0;
   for (const [, level] of [...groupBy([...needed], ({ depth }) => depth)].sort(([a], [b]) => a - b)) {
     for (const stage of level) stage.readAt = readAtOf(stage);
     const wanted = level
@@ -65,9 +64,7 @@ async function findWrites(question: Asking, paths: Paths, listed: Stage[]): Prom
     const found = groupBy(await lastWrites(question, wanted), ({ dataset }) => dataset);
     for (const stage of level) {
       const writes = found.get(stage.node) ?? [];
-      // One that was still going on then may stand for many.
-      const isFolded = stage.readAt < cut && writes.some(({ went_on }) => went_on);
-      stage.isPruned = isFolded || stage.fed?.stage.isPruned;
+      stage.isPruned = writes.some(({ stands_for_many }) => stands_for_many) || stage.fed?.stage.isPruned;
       stage.writes = stage.isPruned ? [] : writes;
     }
   }
@@ -104,6 +101,7 @@ export async function provenance(viewed: VisibleLineage, input: ProvenanceInput)
       ...(listed.some(({ isPruned }) => isPruned)
         ? prunedGap(question.lineage, -Infinity, 'Some writes')
         : []),
+      ...stubGap(question.lineage, writes),
     ]),
     root,
     summary:

@@ -124,7 +124,7 @@ export class LinkWrites {
     const replaced = this.emptyingsOf(link);
     const [earliest, latest] = [firstAfter(replaced, from - 1), firstAfter(replaced, to - 1) - 1];
     if (earliest <= latest) note(replaced[earliest], replaced[latest]);
-    // It read all through its slice, as other writes do. Derived again from a pruned log, it stands for several.
+    // It read all through its slice, as other writes do. In a log that an earlier format pruned, it stands for several.
     const next = replaced[latest + 1];
     if (next < history.end(span) && !this.isWrittenAt(link, next)) note(this.startOfWrite(link, next), next);
     return first === Infinity ? undefined : [first, last];

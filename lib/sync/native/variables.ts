@@ -29,7 +29,7 @@ const TYPES = new Map([
   ...ofType('STRING', 'holder lease_holder metastore complete chunk'),
   ...ofType("STRING DEFAULT ''", 'failures'),
   ...ofType('BOOLEAN DEFAULT true', 'live'),
-  ...ofType('BOOLEAN DEFAULT false', 'early clean lacks_home is_behind is_listing is_long is_wide'),
+  ...ofType('BOOLEAN DEFAULT false', 'early clean lacks_home is_pruned is_behind is_listing is_long is_wide'),
   ...ofType('BOOLEAN', Object.keys(FLAGS).join(' ')),
   ...ofType('ARRAY<STRING>', 'metastores catalogs held partial'),
   ['statuses', 'MAP<STRING, STRUCT<state STRING, checked_at BIGINT, read_until BIGINT>>'],

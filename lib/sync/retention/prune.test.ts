@@ -45,7 +45,7 @@ function dayOf(day: number) {
     rows: [
       rows.ran(
         at,
-        `INSERT INTO farm.clean.harvest (kg) WITH spare${day} AS (SELECT 1) SELECT kg FROM farm.raw.hives`,
+        'INSERT INTO farm.clean.harvest (kg) SELECT kg FROM farm.raw.hives',
         'raw.hives#kg -> clean.harvest#kg',
         rows.job('1', id),
       ),
@@ -55,6 +55,7 @@ function dayOf(day: number) {
       update('p', id).progress(at + HOUR, 'farm.clean.archive', { expectations: { has_x: [9, 0] } }),
       day === 140 ? rows.write(at + 2 * HOUR, 'clean.archive#x -> clean.once#x', rows.job('4', id)) : [],
       day % 150 === 1 ? rows.run('REPLACE', at, `raw.rain#c${day} -> clean.season#x`, rows.job('5', id)) : [],
+      rows.history(at, id, 'INSERT', { statement_text: `INSERT INTO other.spare.t${day} SELECT 1` }),
       rows.jobRun(at, '1', id, 'SUCCEEDED'),
       rows.read(at, 'raw.hives#email', rows.dashboard('1')),
       rows.tables(TABLES, rows.listedAt(at)),
@@ -115,7 +116,11 @@ test('the logs stay whole for as long as any answer looks back', () => {
   expect(processInput.parse({ node: 'job://farm/1' }).limit).toBeLessThanOrEqual(RUNS_KEPT);
 });
 
-test('the logs stop growing, and a follower that slept through it all catches up', async () => {
+const THINNED =
+  sql(`SELECT (SELECT count(*) FROM write_log WHERE write_key NOT LIKE 'folded:%') AS whole_writes,
+  (SELECT count(*) FROM attribute WHERE name NOT LIKE '%tags') AS unmarked`);
+
+test('but for stubs the logs stop growing, and a follower that slept through it all catches up', async () => {
   const headwater = await open();
   const { store } = headwater;
   const pruned = new Set<string>();
@@ -124,13 +129,18 @@ test('the logs stop growing, and a follower that slept through it all catches up
     await live(headwater, last - 149, last);
     if (last === 150) await headwater.refresh();
     for (const { table } of (await prune(store, { days: 30 })).tables) pruned.add(table);
-    counts.push(await rowCounts(store.engine));
+    const [some] = await queryAll(store.engine, THINNED, {}, z.record(z.string(), z.number()));
+    counts.push({ ...(await rowCounts(store.engine)), ...some });
   }
-  const tables = FACT_RULES.map(({ table }) => table).filter((table) => table !== 'replacement');
+  const tables = FACT_RULES.map(({ table }) => table).filter(
+    (table) => !['replacement', 'text_table'].includes(table),
+  );
   expect([...pruned].sort()).toEqual(tables.sort());
-  // Unpruned, each would have doubled. Batches are too few here to compare, and spans that stand all stay.
-  for (const table of tables.filter((each) => each !== 'batch' && each !== 'span'))
+  // Unpruned, each would have doubled. Batches are too few here to compare. Spans, stubs and marks all stay.
+  for (const table of tables.filter((each) => !['batch', 'span', 'write_log', 'attribute'].includes(each)))
     expect.soft(counts[3][table], table).toBeLessThan(counts[1][table] * 1.3);
+  expect(counts[3].whole_writes).toBeLessThan(counts[1].whole_writes * 1.3);
+  expect(counts[3].unmarked).toBeLessThan(counts[1].unmarked * 1.3);
   expect((await prune(store, { days: 30 })).tables).toEqual([]);
 
   const fresh = await openHeadwater(store.engine, false);
@@ -193,7 +203,10 @@ test('a pruning that dies after any statement changes no answer, and the next do
   }
   expect(deaths).toBeGreaterThan(due.tables.length);
   const left = await rowCounts(store.engine);
-  for (const { table, rows } of due.tables) expect(left[table], table).toBe(counts[table] - rows);
+  // Writes are folded and not deleted, and their stubs share a few new statements.
+  for (const { table, rows } of due.tables.filter(({ table }) => !/^(write_log|statement)/.test(table)))
+    expect(left[table], table).toBe(counts[table] - rows);
+  expect((await prune(store, { days: 30, dryRun: true })).tables).toEqual([]);
 });
 
 /** Awaits `meanwhile` once, before the first statement of a name. */

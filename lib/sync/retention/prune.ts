@@ -1,21 +1,23 @@
 import { z } from 'zod';
 import { LOOK_BACK_DAYS, RUNS_KEPT, WRITE_SLICES } from '@/lib/model/retention';
-import { DAY, type Instant } from '@/lib/model/time';
+import { DAY, startOfDay, type Instant } from '@/lib/model/time';
 import type { Parameters, Session, Statement } from '@/lib/store/engine';
 import { queryAll } from '@/lib/store/query';
 import { statement, statements, type Splices } from '@/lib/store/statements';
 import type { Head, InTurn, Store } from '@/lib/store/store';
 import { FACT_RULES, RECORD_RULES, type Rule } from './rules';
 
-/** How much of the time before the cut stays. */
+/** How much of the time before the cut stays whole, and how the rest is folded. */
 export interface Grain {
-  /** A dataset keeps this many of its first writes, and then one of each kind in one to two times as many slices of time. */
-  slices: number;
-  /** How many of a link's old spans stay exact if they are derived again, and how many old listings stay. */
-  spans_kept: number;
+  /** How many of a dataset's first writes stay whole. */
+  writes_kept: number;
+  /** How many of a catalog's latest old listings stay. */
+  listings_kept: number;
+  /** About how many rows one statement folds. */
+  piece_rows: number;
 }
 
-const GRAIN: Grain = { slices: WRITE_SLICES, spans_kept: 16 };
+const GRAIN: Grain = { writes_kept: WRITE_SLICES + 1, listings_kept: 16, piece_rows: 1_000_000 };
 
 /** Provenance is kept for this many levels above a write that no other followed for this long. */
 const LEVELS_TRACED = 20;
@@ -33,7 +35,7 @@ export interface PruneOptions {
 }
 
 export interface Pruned extends Pick<Head, 'horizon' | 'cut'> {
-  /** Only the tables that lose rows. */
+  /** Only the tables that lose rows, or have them folded. */
   tables: { table: string; rows: number }[];
 }
 
@@ -42,11 +44,13 @@ const surveyRow = z.object({ oldest_fact: instant, oldest_record: instant });
 const countRow = z.object({ name: z.string(), row_count: z.number() });
 
 const foundRow = z.object({ found: z.number() });
+const pieceRow = z.object({ first_day: z.number(), last_day: z.number() });
+
+/** Throws if a change must not be made, given the latest batch. */
+type Check = (latest: Head) => Promise<void>;
 
 /** A batch has brought facts from before the cut since the plan was made. */
 class Overtaken extends Error {}
-
-const startOfDay = (time: Instant): Instant => Math.floor(time / DAY) * DAY;
 
 function splicesOf({ table, query = table, keys, time, series = '' }: Rule): Splices {
   const matches = keys.map((key) => `t.${key} IS NOT DISTINCT FROM d.${key}`);
@@ -76,7 +80,7 @@ class Pruning {
     const hasRecords = (survey.oldest_record ?? Infinity) < now - DAY;
     const parameters = { expired: now - this.options.days * DAY };
     const records = hasRecords ? await this.count(RECORD_RULES, parameters) : [];
-    for (const step of this.removals(RECORD_RULES, records)) await this.change([step], parameters);
+    await this.remove(RECORD_RULES, records, parameters);
     const { horizon, cut } = facts ?? head;
     return { horizon, cut, tables: [...(facts?.tables ?? []), ...records] };
   }
@@ -114,7 +118,6 @@ class Pruning {
       now,
       version: head.version,
       expired: bounds.cut,
-      previous_cut: head.cut ?? 0,
       runs_kept: RUNS_KEPT,
       long_pause: LONG_PAUSE,
     };
@@ -129,7 +132,7 @@ class Pruning {
       await this.change(statements('retention/move-horizon'), parameters, check);
       await this.options.onHorizon?.();
     }
-    for (const step of this.removals(FACT_RULES, tables)) await this.change([step], parameters, check);
+    await this.remove(FACT_RULES, tables, parameters, check);
     return { horizon: moves ? bounds.horizon : head.horizon, cut: bounds.cut, tables };
   }
 
@@ -156,11 +159,7 @@ class Pruning {
       throw new Overtaken();
   }
 
-  private async change(
-    steps: Statement[],
-    parameters: Parameters,
-    check?: (latest: Head) => Promise<void>,
-  ): Promise<void> {
+  private async change(steps: Statement[], parameters: Parameters, check?: Check): Promise<void> {
     if (this.options.dryRun) return;
     await this.inTurn(async (latest) => {
       await check?.(latest);
@@ -179,12 +178,20 @@ class Pruning {
     });
   }
 
-  private removals(rules: Rule[], due: Pruned['tables']): Statement[] {
-    return rules
-      .filter((rule) => due.some(({ table }) => table === rule.table))
-      .map((rule) =>
-        statement(rule.table === 'write_log' ? 'retention/fold-writes' : 'retention/delete', splicesOf(rule)),
-      );
+  private async remove(
+    rules: Rule[],
+    due: Pruned['tables'],
+    parameters: Parameters,
+    check?: Check,
+  ): Promise<void> {
+    for (const rule of rules.filter((each) => due.some(({ table }) => table === each.table))) {
+      const file = (name: string): Statement[] => statements(`retention/${name}`, splicesOf(rule));
+      if (rule.before) await this.change(file(rule.before), parameters, check);
+      if (rule.table !== 'write_log') await this.change(file('delete'), parameters, check);
+      else
+        for (const piece of await queryAll(this.session, file('fold-pieces')[0], parameters, pieceRow))
+          await this.change(file('fold-writes'), { ...parameters, ...piece }, check);
+    }
   }
 }
 

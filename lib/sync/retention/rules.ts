@@ -1,6 +1,6 @@
 /** What pruning does with each table of the store. docs/retention.md gives the reasons. */
 
-/** A table that loses rows. */
+/** A table that loses rows, or in `write_log` has them folded. */
 export interface Rule {
   table: string;
   /** The query in `sql/retention/rules` that gives the rows that go, if it is not named as the table. */
@@ -9,6 +9,8 @@ export interface Rule {
   keys: string[];
   /** Of facts, the column that is before the cut in every row that goes, so that an engine can skip the rest. */
   time?: string;
+  /** A file of `sql/retention` that saves what must outlast the rows. */
+  before?: string;
   /** For `superseded`, the columns that tell one series from another. */
   series?: string;
 }
@@ -17,16 +19,24 @@ const expiring = (table: string, time: string): Rule => ({ table, query: 'expire
 
 /** Thinned before the cut, in an order that leaves the store sound after each. */
 export const FACT_RULES: Rule[] = [
-  // Before its write, or a write that comes again would pass for read.
+  // Before its write, whose key then changes.
   { table: 'reading', keys: ['scope_id', 'process_id', 'write_key'] },
   {
     table: 'write_log',
-    keys: ['scope_id', 'process_id', 'write_key', 'revision', 'version'],
+    keys: 'scope_id process_id write_key revision first_seen last_seen links replaces origin run_id statement_id version'.split(
+      ' ',
+    ),
     time: 'last_seen',
+    before: 'share-statements',
   },
   { table: 'replacement', query: 'retired', keys: ['retired'] },
   { table: 'span', query: 'retired', keys: ['retired'] },
-  { table: 'read_log', keys: ['dataset_id', 'process_id', 'day'], time: 'first_seen' },
+  {
+    table: 'read_log',
+    keys: ['dataset_id', 'process_id', 'day'],
+    time: 'first_seen',
+    before: 'note-read-days',
+  },
   { table: 'statement', keys: ['statement_id', 'started_at'], time: 'started_at' },
   { table: 'statement_text', query: 'statement', keys: ['statement_id', 'started_at'], time: 'started_at' },
   { table: 'text_table', query: 'sql_text', keys: ['text_id'] },
@@ -75,6 +85,7 @@ export const UNPRUNED = {
     'flow_output',
     'tally',
   ],
+  'is written by pruning, with a bit for each day': ['past_reads'],
   'grows only when someone acts, or a definition changes': ['view_definition', 'imported_listing'],
   'is a record that must last': [
     'decision',

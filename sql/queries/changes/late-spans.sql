@@ -4,7 +4,7 @@ WITH differing AS (
     SELECT link_id, process_id, valid_from, least(valid_to, :at + 1) AS valid_to,
       CASE WHEN version > :since THEN 1 ELSE -1 END AS balance
     FROM span WHERE valid_from <= :at AND (@is_changed_span)
-      -- Pruning joins older spans, which is no news.
+      -- Pruning deletes older spans once they are withdrawn, and an earlier format joined them, which is no news.
       AND valid_to >= (SELECT coalesce(max(cut), 0) FROM pruning)
   ) changed
   GROUP BY link_id, process_id, valid_from, valid_to

@@ -1,1 +1,1 @@
-SELECT scope_id, process_id, write_key FROM tmp_old_write WHERE write_goes;
+SELECT scope_id, process_id, write_key FROM tmp_old_write WHERE NOT stays;

@@ -1,9 +1,9 @@
 -- Also for `text_table`.
 SELECT id, id AS text_id FROM sql_text
 ANTI JOIN (
-  SELECT text_id FROM statement_text WHERE started_at >= :cut - @write_reach
+  SELECT text_id FROM statement_text WHERE started_at >= :cut - @write_reach OR @is_folded(statement_id)
   UNION ALL
-  SELECT text_id FROM statement_text SEMI JOIN (SELECT statement_id FROM tmp_old_write WHERE NOT goes) kept USING (statement_id)
+  SELECT text_id FROM tmp_old_statement
   UNION ALL
   SELECT text_id FROM view_definition
 ) used ON used.text_id = id;

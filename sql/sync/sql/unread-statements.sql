@@ -6,12 +6,14 @@ WITH texts AS (
   WHERE x.text_id >= :first_text AND x.text_id < :next_text AND x.version <= :version
     AND (x.started_at BETWEEN :earliest - @write_reach AND :latest + @write_reach OR x.started_at = @open_end)
   GROUP BY x.statement_id
+  -- Stubs have no readings. The version of their statement says how far they had been read.
+  HAVING NOT @is_folded(x.statement_id) OR max(stale.version) > max(x.version)
 ),
 parts AS (
   SELECT w.*, t.text_id, t.changed_at FROM write_log w JOIN texts t ON t.statement_id = w.statement_id
   WHERE w.origin = 'unity_catalog' AND w.version <= :version
     AND w.last_seen BETWEEN :earliest - 2 * @write_reach AND :latest + 2 * @write_reach
-    AND (abs(w.last_seen - t.started_at) <= @write_reach OR t.started_at = @open_end)
+    AND (abs(w.last_seen - t.started_at) <= @write_reach OR t.started_at = @open_end OR @is_folded(t.statement_id))
 ),
 subjects AS (
   SELECT w.*, s.all_links FROM (
