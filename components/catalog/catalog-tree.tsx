@@ -59,7 +59,7 @@ function Branch({
   branch,
   parent,
   ...props
-}: Props & { branch: Tree['branches'][number]; parent: TreeInput }): ReactNode {
+}: Props & { branch: Tree['branches'][number]; parent: Place }): ReactNode {
   const isSystem = parent.system === undefined;
   const level = isSystem ? { system: branch.name } : { ...parent, schema: branch.name };
   const place = props.current === null ? undefined : placeOf(props.current);
