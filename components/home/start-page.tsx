@@ -23,6 +23,7 @@ interface Props {
 /** A page that begins with a search, or with how to fill the store while there is nothing to find. */
 export function StartPage({ heading, children }: Props): ReactNode {
   const [at, setAt] = useQueryState('at', { history: 'push' });
+  const [q] = useQueryState('q');
   return (
     <div className="mx-auto w-full max-w-4xl space-y-6 px-4 py-8 md:px-8 md:py-12">
       <PageTitle />
@@ -47,7 +48,7 @@ export function StartPage({ heading, children }: Props): ReactNode {
                   )}
                 </p>
               </div>
-              <PageSearch />
+              <PageSearch key={q} initialText={q ?? ''} />
               <Gaps gaps={overview.gaps} />
               {children(overview, at)}
             </>

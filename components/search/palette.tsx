@@ -11,6 +11,16 @@ const KEYS = [
   ['Esc', 'Close'],
 ];
 
+/** Questions that have an answer here, to show that the palette takes them. */
+function examplesAbout([first, second = first]: { label: string }[]): string[] {
+  if (!first) return [];
+  return [
+    `What feeds ${first.label}?`,
+    `What breaks if I drop ${second.label}?`,
+    'What changed since yesterday?',
+  ];
+}
+
 function Key({ children }: { children: string }): ReactNode {
   return <kbd className="rounded border px-1 font-sans text-2xs">{children}</kbd>;
 }
@@ -56,6 +66,7 @@ export function Palette(): ReactNode {
           <Dialog.Title className="sr-only">Search</Dialog.Title>
           <SearchBox
             starters={busiest?.map((dataset) => ({ ...dataset, gone: false }))}
+            examples={examplesAbout(busiest ?? [])}
             pages={ALL_PAGES}
             listClassName="border-t"
             onOpen={() => setOpen(false)}
