@@ -31,10 +31,10 @@ const FILES = {
 /** Each table is appended to from the one before it. */
 const STATEMENTS = `
   SELECT 'INSERT INTO ' || name || ' (' || array_to_string(own, ', ') || ') SELECT ' || array_to_string(
-    [expression(read[1 + at % len(read)], read[1 + (at + 1) % len(read)], hash(name, at)) FOR at IN range(len(own))], ', '
+    [expression(theirs[1 + n % len(theirs)], theirs[1 + (n + 1) % len(theirs)], hash(name, n)) FOR n IN range(len(own))], ', '
   ) || ' FROM ' || source || ';' AS text, len(own)::INT AS expressions
   FROM (
-    SELECT name, own, lag(name) OVER (ORDER BY name) AS source, lag(own) OVER (ORDER BY name) AS read FROM (
+    SELECT name, own, lag(name) OVER (ORDER BY name) AS source, lag(own) OVER (ORDER BY name) AS theirs FROM (
       SELECT concat_ws('.', table_catalog, table_schema, table_name) AS name,
         list(column_name ORDER BY ordinal_position)[:${EXPRESSIONS_PER_TABLE}] AS own
       FROM columns GROUP BY ALL

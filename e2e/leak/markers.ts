@@ -37,7 +37,7 @@ export type Kind = (typeof KINDS)[number] | (typeof NEVER_TOLD)[number];
 /** Those that a search finds in a text, and in no name. */
 export const SEARCHED_KINDS: Kind[] = [
   ...(['owner', 'comment', 'columncomment', 'tag', 'tagvalue', 'columntag', 'oldtag'] as const),
-  ...(['jobowner', 'jobcomment', 'hiddenstep', 'fileliteral', 'unresolved'] as const),
+  ...(['jobowner', 'jobcomment', 'newfunction', 'fileliteral', 'unresolved'] as const),
 ];
 
 /** What every marker starts with, and so what a search for all of them would type. */

@@ -9,6 +9,8 @@ import { withoutTypos } from './search/typos';
 import type { Search, SearchInput } from './shapes/search';
 
 const MAX_WORDS = 8;
+/** More that find nothing are a sentence, and each word to be mended costs a pass over every name. */
+const MAX_WORDS_WITH_TYPOS = 3;
 
 async function searchFor(question: Asking, words: string[], input: SearchInput): Promise<Search> {
   const { limit } = input;
@@ -32,7 +34,8 @@ export async function search(viewed: VisibleLineage, input: SearchInput): Promis
     .slice(0, MAX_WORDS);
   if (words.length === 0) return { results: [], more: false };
   const exact = await searchFor(question, words, input);
-  const meant = exact.results.length === 0 && input.in !== 'names' && withoutTypos(question.lineage, words);
+  if (exact.results.length > 0 || input.in === 'names' || words.length > MAX_WORDS_WITH_TYPOS) return exact;
+  const meant = withoutTypos(question.lineage, words);
   if (!meant) return exact;
   const near = await searchFor(question, meant, input);
   return near.results.length > 0 ? { ...near, corrected: meant.join(' ') } : exact;

@@ -3,6 +3,7 @@ import { expect, test } from 'vitest';
 import { foldCase } from '@/lib/model/names';
 import { runs } from '@/test/properties/settings';
 import { Lexicon } from './lexicon';
+import { afterSignature } from './signature';
 
 const textOf = (units: string[], maxLength: number) =>
   fc.string({ unit: fc.constantFrom(...units), minLength: 1, maxLength });
@@ -11,14 +12,15 @@ test('any text reads back as it was', () => {
   fc.assert(
     fc.property(fc.string({ unit: 'binary' }), fc.string(), (text, column) => {
       const lexicon = new Lexicon();
-      expect(lexicon.read(lexicon.pack([{ column, text }]), 0)).toEqual({ column, text });
+      const packed = lexicon.pack([{ column, text }]);
+      expect(lexicon.read(packed, afterSignature(packed))).toEqual({ column, text });
     }),
     runs(200),
   );
 });
 
 test('a passage is found if each word begins a word of it, or is in its column’s name', () => {
-  const phrase = fc.array(textOf(['a', 'B'], 2), { minLength: 1, maxLength: 5 });
+  const phrase = fc.array(textOf(['a', 'B', 'aab'], 2), { minLength: 1, maxLength: 5 });
   const text = fc
     .tuple(phrase, fc.array(fc.constantFrom(' ', '_'), { minLength: 5 }))
     .map(([words, between]) => words.map((word, index) => word + between[index]).join(''));

@@ -2,6 +2,7 @@
 import { addTo } from '@/lib/model/multimap';
 import { foldCase } from '@/lib/model/names';
 import { wordsIn } from './names';
+import { afterSignature, beginningsOf, mayHold, signatureOf } from './signature';
 
 const LETTER = String.raw`\p{L}\p{N}\p{M}`;
 /** These scripts have no spaces, so each character counts as a word. */
@@ -31,11 +32,15 @@ export interface Passage {
   text: string;
 }
 
-/** For each passage: its column, how many pieces it has, and those. */
+/** A signature, and then for each passage: its column, how many pieces it has, and those. */
 export type Passages = Uint32Array;
 
+export const hasNone = (passages: Passages): boolean => afterSignature(passages) === passages.length;
+
+export const CLOSEST = 2;
+
 /** Told of a passage by its position. Its closeness is 2 for the words in a row, 1 for all of them, or else 0. */
-type Visit = (position: number, closeness: number, pieces: number, isOfNode: boolean) => void;
+type Visit = (position: number, closeness: number) => void;
 
 /** Visits each passage that holds a word, and all those that are not in `named` or in its column's name. */
 export type Finder = (passages: Passages, named: number, visit: Visit) => void;
@@ -66,15 +71,21 @@ class Dictionary {
 export class Lexicon {
   private readonly pieces = new Dictionary();
   private readonly columns = new Dictionary();
+  private readonly beginnings: number[][] = [];
 
   pack(passages: Passage[]): Passages {
     const packed: number[] = [];
+    const words: number[][] = [];
     for (const { column, text } of passages) {
       const pieces = piecesOf(text);
       packed.push(this.columns.idOf(column), pieces.length);
-      for (const piece of pieces) packed.push(this.pieces.idOf(piece));
+      for (const piece of pieces) {
+        const id = this.pieces.idOf(piece);
+        packed.push(id);
+        words.push((this.beginnings[id] ??= beginningsOf(this.pieces.keys[id])));
+      }
     }
-    return Uint32Array.from(packed);
+    return new Uint32Array(signatureOf(words).concat(packed));
   }
 
   read(passages: Passages, position: number): Passage {
@@ -88,7 +99,7 @@ export class Lexicon {
   /** Whether a column has a passage, and that an empty one. */
   leavesBlank(passages: Passages, column: string): boolean {
     const key = foldCase(column);
-    for (let at = 0; at < passages.length; at += 2 + passages[at + 1])
+    for (let at = afterSignature(passages); at < passages.length; at += 2 + passages[at + 1])
       if (this.columns.keys[passages[at]] === key) return passages[at + 1] === 0;
     return false;
   }
@@ -97,8 +108,8 @@ export class Lexicon {
   finder(words: string[]): Finder {
     const fits = new Int32Array(this.pieces.keys.length);
     let [bit, firsts] = [1, 0];
-    const lasts = words.map((word) => {
-      const sought = soughtIn(word).slice(0, MOST_PIECES / words.length);
+    const soughtBy = words.map((word) => soughtIn(word).slice(0, MOST_PIECES / words.length));
+    const lasts = soughtBy.map((sought) => {
       if (sought.length === 0) return 0;
       firsts |= bit;
       for (const piece of sought) {
@@ -112,10 +123,16 @@ export class Lexicon {
     );
     const [all, lastOfAll] = [lastsOf[lastsOf.length - 1], bit >> 1];
     const { keys } = this.columns;
-    const inColumn = new Int16Array(keys.length).fill(-1);
+    const inColumn = Uint8Array.from(keys, (key) => wordsIn(words, key));
+    const beginnings = soughtBy.map((sought) => sought.flatMap(beginningsOf));
+    const inSomeColumn = inColumn.reduce((held, own) => held | own, 0);
 
     return (passages, named, visit) => {
-      for (let at = 0, end = 0; at < passages.length; at = end) {
+      let mayHave = 0;
+      for (let word = 0; word < words.length; word++)
+        if (mayHold(passages, beginnings[word])) mayHave |= 1 << word;
+      if (mayHave === 0 || lastsOf[mayHave | named | inSomeColumn] !== all) return;
+      for (let at = afterSignature(passages), end = 0; at < passages.length; at = end) {
         end = at + 2 + passages[at + 1];
         let ofWords = 0;
         let ofPhrase = 0;
@@ -128,10 +145,8 @@ export class Lexicon {
         }
         found &= all;
         if (found === 0) continue;
-        const column = passages[at];
-        if (inColumn[column] < 0) inColumn[column] = wordsIn(words, keys[column]);
-        if ((found | lastsOf[named | inColumn[column]]) === all)
-          visit(at, inARow & lastOfAll ? 2 : Number(found === all), passages[at + 1], keys[column] === '');
+        if ((found | lastsOf[named | inColumn[passages[at]]]) === all)
+          visit(at, inARow & lastOfAll ? CLOSEST : Number(found === all));
       }
     };
   }

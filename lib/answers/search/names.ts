@@ -1,3 +1,4 @@
+import type { VisibleNodes } from '@/lib/access/visible-nodes';
 import type { Asking } from '@/lib/answers/asking';
 import { isDefiner } from '@/lib/model/names';
 import { Best, GONE_PENALTY, type Hit, NODE_BONUS } from './best';
@@ -6,6 +7,18 @@ export interface NameHits {
   hits: Hit[];
   /** For each node, a bit for each word that its names hold. */
   nodeWords: Uint8Array;
+}
+
+type Named = ReturnType<VisibleNodes['searchText']> & { node: number };
+
+const named = new WeakMap<number[], Named[]>();
+
+/** Kept until the store changes, since gathering them takes longer than searching them. */
+export function visibleNames(nodes: VisibleNodes): Named[] {
+  const visible = nodes.visible();
+  const all = named.get(visible) ?? visible.map((node) => ({ node, ...nodes.searchText(node) }));
+  named.set(visible, all);
+  return all;
 }
 
 /** A bit for each word that the text holds. */
@@ -36,8 +49,7 @@ export function searchNames({ lineage, moment }: Asking, words: string[], most: 
 
   const nodeWords = new Uint8Array(nodes.size);
   const nodeQuality = new Float64Array(nodes.size);
-  for (const node of nodes.visible()) {
-    const { names, label } = nodes.searchText(node);
+  for (const { node, names, label } of visibleNames(nodes)) {
     nodeWords[node] = wordsIn(words, names) | wordsIn(words, label);
     if (nodeWords[node] === 0) continue;
     nodeQuality[node] = qualityOf(words, label);

@@ -40,7 +40,7 @@ export function passagesOfAttribute(name: string, value: string): Passage[] {
 
 /** As `o.amount` does for `amount`, which the search of names finds. */
 function onlyRepeatsName({ name, expression }: SqlStep): boolean {
-  return foldCase(expression).replace(/^(?:\w+\.)+/, '') === foldCase(name);
+  return /^(?:\w+\.)*(\w+)$/.exec(foldCase(expression))?.[1] === foldCase(name);
 }
 
 export function passagesOfColumn(derivation: Derivation, column: DerivedColumn): Passage[] {

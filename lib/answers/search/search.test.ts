@@ -73,6 +73,7 @@ const FACTS: Fact[][] = [
   rows.tag('vault.hr.former', 'sealed', ''),
   declareAlias('vault.hr.former', 'raw.renamed'),
   sqlFile('joined', 'CREATE TABLE farm.mart.band AS SELECT soundex(verdict) AS x FROM vault.hr.cases'),
+  sqlFile('unnamed', 'INSERT INTO farm.mart.pay (id) SELECT crc32(email) FROM farm.raw.staff'),
   sqlFile('gap', 'CREATE TABLE farm.mart.odd AS SELECT a.v + enigma AS x FROM farm.odd.a JOIN farm.odd.b'),
 ];
 
@@ -118,6 +119,7 @@ test.each([
   ['product=hon', ['raw.jars tag: product=honey']],
   ['greatest(s.hours', ['mart.pay.total expression: greatest(s.hours, s.id)']],
   ['median', ['`dashboard://7/costs`.`Pay: middle` expression: MEDIAN(`total`)']],
+  ['crc32', ['mart.pay.id expression: crc32(email)']],
   ['住所', ['raw.staff.town comment: 顧客の住所']],
   ['email contact', ['raw.staff.email tag: pii=contact']],
   ['jars grams', ['raw.jars.size comment: In grams']],
@@ -129,7 +131,7 @@ test.each([
   expect(await found(q)).toEqual(expected);
 });
 
-test('words in a row rank above a shorter text, and a long one is cut around the match', async () => {
+test('words in a row rank first, and a long text is cut around the match', async () => {
   expect(await found('net')).toEqual([expect.stringContaining('email'), expect.stringContaining('hours')]);
   expect(await found('net total')).toEqual([
     expect.stringContaining('hours'),

@@ -1,3 +1,4 @@
+import type { VisibleNodes } from '@/lib/access/visible-nodes';
 import type { Asking } from '@/lib/answers/asking';
 import { describersOf, standing } from '@/lib/answers/attributes';
 import { mayReadGaps, seesAllOf } from '@/lib/answers/derivations';
@@ -8,11 +9,42 @@ import { attributeNamed } from '@/lib/model/attributes';
 import { isDefiner } from '@/lib/model/names';
 import { Best, GONE_PENALTY, type Hit, NODE_BONUS, placeKey } from './best';
 import type { Corpus, Description } from './corpus';
-import type { Finder, Passages } from './lexicon';
+import { CLOSEST, type Finder, hasNone, type Passages } from './lexicon';
 import type { NameHits } from './names';
 
-/** How closely the words stand counts most, then the kind of text, and then how short it is. */
+/** How closely the words stand counts most, and then the kind of text. */
 const WEIGHT = { closeness: 100, kind: 20 };
+
+const meritOf = (kind: SearchedText): number => -WEIGHT.kind * SEARCHED_TEXTS.indexOf(kind);
+const EXPRESSION_MERIT = meritOf('expression');
+
+interface Described {
+  node: number;
+  merit: number;
+  passages: Passages;
+  description: Description;
+}
+
+const described = new WeakMap<number[], { of: Corpus['descriptions']; all: Described[] }>();
+
+/** Those of visible nodes and their aliases, kept until the store changes. */
+function visibleDescriptions(nodes: VisibleNodes, { descriptions }: Corpus): Described[] {
+  const visible = nodes.visible();
+  const known = described.get(visible);
+  if (known?.of === descriptions) return known.all;
+  const all: Described[] = [];
+  for (const node of visible) {
+    for (const describer of describersOf(nodes, node)) {
+      for (const description of descriptions.get(describer) ?? []) {
+        const merit =
+          meritOf(description.in) + (attributeNamed(description.name).includes('column') ? 0 : NODE_BONUS);
+        all.push({ node, merit, passages: description.passages, description });
+      }
+    }
+  }
+  described.set(visible, { of: descriptions, all });
+  return all;
+}
 
 /**
  * Finds tags, owners, comments and expressions. The corpus is not masked, so a passage counts only if `dataset`,
@@ -38,12 +70,11 @@ class TextSearch {
   }
 
   inAttributes(): void {
-    const { nodes } = this.question.lineage;
-    for (const node of nodes.visible()) {
-      for (const describer of describersOf(nodes, node)) {
-        for (const each of this.corpus.descriptions.get(describer) ?? [])
-          this.scan(node, each.in, each.passages, (column) => this.stands(node, each, column));
-      }
+    for (const each of visibleDescriptions(this.question.lineage.nodes, this.corpus)) {
+      const { node, merit, passages } = each;
+      this.scan(node, merit, passages, (column) =>
+        this.stands(node, each.description, column) ? each.description.in : undefined,
+      );
     }
   }
 
@@ -54,26 +85,30 @@ class TextSearch {
       const node = moment.target(link);
       if (at < from[span] || to[span] <= at || !lineage.nodes.isShown(node)) return;
       for (const { datasets, gaps, passages } of this.corpus.expressions.get(link) ?? []) {
-        let seesAll: boolean | undefined;
-        if (mayReadGaps(lineage, gaps))
-          this.scan(node, 'expression', passages, () => (seesAll ??= seesAllOf(lineage, link, datasets)));
+        let mayRead: boolean | undefined;
+        this.scan(node, EXPRESSION_MERIT, passages, () => {
+          mayRead ??= mayReadGaps(lineage, gaps) && seesAllOf(lineage, link, datasets);
+          return mayRead ? 'expression' : undefined;
+        });
       }
     });
   }
 
+  /** `shownAs` gives the kind of a column's passage, if the viewer may read it. */
   private scan(
     node: number,
-    kind: SearchedText,
+    merit: number,
     passages: Passages,
-    shows: (column: string) => boolean,
+    shownAs: (column: string) => SearchedText | undefined,
   ): void {
-    const base =
-      -WEIGHT.kind * SEARCHED_TEXTS.indexOf(kind) - (this.question.moment.gone[node] ? GONE_PENALTY : 0);
-    this.find(passages, this.byName.nodeWords[node], (position, closeness, pieces, isOfNode) => {
-      const score = base + WEIGHT.closeness * closeness + (isOfNode ? NODE_BONUS : 0) + 1 / pieces;
+    const least = merit - (this.question.moment.gone[node] ? GONE_PENALTY : 0);
+    if (!this.best.admits(least + WEIGHT.closeness * CLOSEST, node)) return;
+    this.find(passages, this.byName.nodeWords[node], (position, closeness) => {
+      const score = least + WEIGHT.closeness * closeness;
       if (!this.best.admits(score, node)) return;
       const { column, text } = this.corpus.lexicon.read(passages, position);
-      const place = shows(column) ? this.placeOf(node, column) : undefined;
+      const kind = shownAs(column);
+      const place = kind && this.placeOf(node, column);
       if (place && !this.foundByName.has(placeKey(place)))
         this.best.add({ ...place, score, passage: { in: kind, text } });
     });
@@ -92,7 +127,7 @@ class TextSearch {
     const { descriptions, lexicon } = this.corpus;
     const values = standing(
       describersOf(this.question.lineage.nodes, node).map((id) => descriptions.get(id) ?? []),
-      ({ passages }) => passages.length === 0,
+      ({ passages }) => hasNone(passages),
     );
     const name = attributeNamed(description.name);
     if (!values.get(name)?.includes(description)) return false;

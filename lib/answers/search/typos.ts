@@ -1,5 +1,6 @@
 import type { VisibleLineage } from '@/lib/access/gate';
 import { compareNames } from '@/lib/model/names';
+import { visibleNames } from './names';
 
 /** A shorter word is one slip from too many others, and a digit is no slip: `sales_2025` is not `sales_2026`. */
 const CORRECTABLE = /^[\p{L}_]{4,40}$/u;
@@ -33,8 +34,7 @@ function meantBy({ nodes, columns }: VisibleLineage, word: string): string {
     if (near !== undefined && !tallies.has(near)) tallies.set(near, { count: 0 });
     return near === undefined ? undefined : tallies.get(near);
   };
-  for (const node of nodes.visible()) {
-    const { names, label } = nodes.searchText(node);
+  for (const { names, label } of visibleNames(nodes)) {
     const tally = tallyOf(label) ?? tallyOf(names);
     if (tally) tally.count++;
   }
