@@ -22,11 +22,12 @@ export const OF_A_CLASS = [
   'where .. C & !(from|upstream|takes|fed|computed|filled)',
   '(tables|columns|dashboards|models) [with|takes|tagged|flows|of] C & !(find|named)',
   'who .. (reads|takes|used) .. C',
+  'C .. flows & !(from|to C)',
   'C in X',
   'what (holds|takes|tagged) C',
 ];
 /** One of these is in each of those. The audit takes seconds at first, and other questions need not wait for it. */
-const CUES = `${OF_PERSONAL_DATA}|holds|where|who|tables|columns|dashboards|models|in|takes`;
+const CUES = `${OF_PERSONAL_DATA}|holds|where|who|tables|columns|dashboards|models|in|takes|flows`;
 
 /** A table, or a column with its table. */
 function isParticular(words: Word[], mention: Mention): boolean {

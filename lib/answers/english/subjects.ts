@@ -77,6 +77,7 @@ export class Subjects {
       return undefined;
     const [it, next] = terms.slice(index);
     if (KINDS.includes(next?.sign)) return { ...it, to: next.to };
+    if (next?.sign === 'lineage' && next.from === it.to) return undefined;
     // As in "tables that are late".
     return this.words[it.from].key === 'that' && next !== undefined ? undefined : it;
   }

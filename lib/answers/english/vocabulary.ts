@@ -161,7 +161,7 @@ const FILLER = `
   analysis assessment summary status state map chain tree out off_the_top anymore any_more longer already
   very quite pretty totally completely suddenly somehow urgent/ly asap paged ticket request morning tonight overnight
   raw copy copies class category how_many how_far far possible_to able yes well hmm um somewhere any_idea
-  im_new new_here new_to root ultimate every single main key various specific particular relevant related exact proper properly probably apparently usually normally ok_so sorry guys fyi btw ugh argh omg wtf heck earth
+  im_new new_here new_to root ultimate every single main key various specific particular relevant related exact proper properly probably apparently usually normally ok_so sorry guys fyi btw ugh argh omg wtf heck earth involving concerning regarding yet
 `;
 
 /** `feed/s/ing_in` is `feed in`, `feeds in` and `feeding in`. */
