@@ -9,16 +9,17 @@ const ownerRow = z.object({ owner: z.string(), nodes: z.string() });
 export async function ownersOf(question: AskingStore): Promise<(node: number) => string | null> {
   const { lineage, moment, at } = question;
   const { nodes } = lineage;
-  async function read(store: Reader): Promise<Map<number, string>> {
-    const owners = new Map<number, string>();
+  async function read(store: Reader): Promise<(string | undefined)[]> {
+    // By id: an impact asks about tens of thousands, and a map's look-ups cost several times as much.
+    const owners = new Array<string | undefined>(nodes.size);
     const parameters = { at, version: moment.version };
     for (const row of await queryAll(store, statement('queries/owners'), parameters, ownerRow)) {
-      for (const id of row.nodes.split(',').map(Number)) owners.set(id, row.owner);
+      for (const id of row.nodes.split(',').map(Number)) owners[id] = row.owner;
     }
     return owners;
   }
   const owners = await lineage.shared(`owners ${moment.version} ${question.isNow ? 'now' : at}`, read);
   const ownerByAlias = (node: number): string | undefined =>
-    owners.get(nodes.aliases(node).find((id) => nodes.part(id) === 'whole' && owners.has(id)) ?? node);
-  return (node) => (nodes.isShown(node) ? (owners.get(node) ?? ownerByAlias(node) ?? null) : null);
+    owners[nodes.aliases(node).find((id) => nodes.part(id) === 'whole' && owners[id] !== undefined) ?? node];
+  return (node) => (nodes.isShown(node) ? (owners[node] ?? ownerByAlias(node) ?? null) : null);
 }

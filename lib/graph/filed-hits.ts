@@ -8,6 +8,8 @@ export interface HitsByNode {
   firstHit(node: number): number;
   /** The positions of all its hits, in order. */
   hitsIn(node: number): number[];
+  /** For counting without going through the hits: each level's, node by node. */
+  runs: readonly Run[];
 }
 
 /** Which of two equally short paths explains a hit. Ids follow names, so of what is hidden they must not decide. */
@@ -27,11 +29,22 @@ const scratch = {
   byRank: new Int32Array(0),
 };
 
-/** The hits of one node in one level: a stretch of the filed positions. */
+/** The hits of one node in one level: a stretch of the filed positions, which lies within the level's own. */
 interface Run {
+  node: number;
   from: number;
   to: number;
   next: Run | undefined;
+}
+
+/** Where each group of neighbours with one dataset ends, among the first `count` of some columns. */
+function groupEnds(columns: Int32Array, count: number, datasetOf: Int32Array): number[] {
+  const ends: number[] = [];
+  for (let end = 0; end < count; ends.push(end)) {
+    const dataset = datasetOf[columns[end++]];
+    while (end < count && datasetOf[columns[end]] === dataset) end++;
+  }
+  return ends;
 }
 
 /** Files the hits of a walk in progress by their node, a level at a time. */
@@ -41,6 +54,7 @@ export class FiledHits {
   private readonly places: Int32Array;
   private readonly firstRuns: Run[] = [];
   private readonly lastRuns: Run[] = [];
+  private readonly runs: Run[] = [];
   /** By node, while a level is filed: how many hits it has there, and then where its next one goes. */
   private readonly free: Int32Array;
   /** How many hits have been filed. */
@@ -84,16 +98,23 @@ export class FiledHits {
     // In order of id, so that edges are read in order of address.
     sortIds(sorted, 0, columns);
     for (const position of wholes) if (free[~ids[position]]++ === 0) met.push(~ids[position]);
-    for (let index = 0; index < columns; index++) {
-      const node = canonical[datasetOf[sorted[index]]];
-      if (free[node]++ === 0) met.push(node);
+    // A table's columns mostly have neighbouring ids, so they are counted and filed a group at a time.
+    const groups = groupEnds(sorted, columns, datasetOf);
+    for (let group = 0, start = 0; group < groups.length; start = groups[group++]) {
+      const node = canonical[datasetOf[sorted[start]]];
+      if (free[node] === 0) met.push(node);
+      free[node] += groups[group] - start;
     }
 
     const nodes = this.inOrder(met);
     this.count = this.addRuns(nodes);
     for (const position of wholes) filed[free[~ids[position]]++] = position;
-    for (let index = 0; index < columns; index++)
-      filed[free[canonical[datasetOf[sorted[index]]]]++] = positions[sorted[index]];
+    for (let group = 0, index = 0; group < groups.length; group++) {
+      const node = canonical[datasetOf[sorted[index]]];
+      let place = free[node];
+      for (const end = groups[group]; index < end; index++) filed[place++] = positions[sorted[index]];
+      free[node] = place;
+    }
     for (let index = 0, start = from; index < nodes.length; index++) {
       const end = free[nodes[index]];
       if (order.sortsColumnsOf(nodes[index]))
@@ -120,7 +141,8 @@ export class FiledHits {
     let end = this.count;
     for (let index = 0; index < nodes.length; index++) {
       const node = nodes[index];
-      const run: Run = { from: end, to: (end += free[node]), next: undefined };
+      const run: Run = { node, from: end, to: (end += free[node]), next: undefined };
+      this.runs.push(run);
       free[node] = run.from;
       if (places[node] > 0) lastRuns[places[node] - 1].next = run;
       else {
@@ -141,6 +163,6 @@ export class FiledHits {
         for (let place = run.from; place < run.to; place++) positions.push(filed[place]);
       return positions;
     };
-    return { touched: this.touched, firstHit: (node) => this.firstHit(node, filed), hitsIn };
+    return { touched: this.touched, firstHit: (node) => this.firstHit(node, filed), hitsIn, runs: this.runs };
   }
 }

@@ -35,12 +35,18 @@ export function wholeFirst(
   return (a, b) => (Math.min(ids[a], ids[b]) < 0 ? ids[a] - ids[b] : compareColumns(ids[a], ids[b]));
 }
 
-type Crosses = (link: number, position: number, far: number) => boolean;
+type Admits = (link: number, near: number, far: number) => boolean;
+
+/** Links in the order that they were first crossed, each with the position of the hit that it was crossed from. */
+interface Crossings {
+  links: number[];
+  parents: number[];
+}
 
 /** A spread never yields, so all share this. */
 const scratch = {
   state: new Uint8Array(0),
-  crossed: new Uint8Array(0),
+  uncrossed: new Uint8Array(0),
   ids: new Int32Array(0),
   parents: new Int32Array(0),
   links: new Int32Array(0),
@@ -53,7 +59,8 @@ export class HitList {
   private readonly parents: Int32Array;
   private readonly links: Int32Array;
   private readonly state: Uint8Array;
-  private readonly crossed: Uint8Array;
+  /** 1 for each link that holds and has yet to be crossed. */
+  private readonly uncrossed: Uint8Array;
 
   constructor(
     private readonly graph: Graph,
@@ -65,10 +72,11 @@ export class HitList {
       scratch.state = new Uint8Array(size);
       for (const name of ['ids', 'parents', 'links'] as const) scratch[name] = new Int32Array(size);
     }
-    if (scratch.crossed.length < graph.holds.length)
-      scratch.crossed = new Uint8Array(Math.ceil(graph.holds.length * 1.1));
+    if (scratch.uncrossed.length < graph.holds.length)
+      scratch.uncrossed = new Uint8Array(Math.ceil(graph.holds.length * 1.1));
     this.state = resetStates(scratch.state, graph.twins);
-    this.crossed = scratch.crossed.fill(0);
+    scratch.uncrossed.set(graph.holds);
+    this.uncrossed = scratch.uncrossed.fill(0, graph.holds.length);
     ({ ids: this.ids, parents: this.parents, links: this.links } = scratch);
   }
 
@@ -98,9 +106,10 @@ export class HitList {
     });
   }
 
-  /** Follows the edges of the columns at some positions, in turn. `crosses` is asked of each link until it agrees. */
-  follow(positions: Int32Array, crosses: Crosses): void {
-    const { ids, state, crossed } = this;
+  /** Follows the edges of the columns at some positions, in turn. `admits` is asked of each link until it agrees. */
+  follow(positions: Int32Array, admits?: Admits): Crossings {
+    const crossings: Crossings = { links: [], parents: [] };
+    const { ids, state, uncrossed } = this;
     const { adjacency, holds } = this.graph;
     const { layers } = adjacency;
     for (let index = 0; index < positions.length; index++) {
@@ -112,14 +121,19 @@ export class HitList {
         for (let edge = starts[column], end = starts[column + 1]; edge < end; edge++) {
           const link = links[edge];
           const next = far[edge];
-          if (crossed[link] !== 1) {
-            if (holds[link] !== 1 || !crosses(link, position, next)) continue;
-            crossed[link] = 1;
+          // Most edges bring neither a new link nor a new column, and one test lets them go.
+          if ((uncrossed[link] | (state[next] ^ SEEN)) === 0 || holds[link] !== 1) continue;
+          if (uncrossed[link] === 1) {
+            if (admits && !admits(link, column, next)) continue;
+            uncrossed[link] = 0;
+            crossings.links.push(link);
+            crossings.parents.push(position);
           }
-          if (state[next] !== SEEN) this.addColumn(next, position, link);
+          this.addColumn(next, position, link);
         }
       }
     }
+    return crossings;
   }
 
   /** Gives a covered column a path of its own, where the hits at some positions lead to it along admitted links. */

@@ -2,7 +2,7 @@ import { isView, SEVERITIES, type Change, type Severity } from '@/lib/model/kind
 import { isReporting } from '@/lib/model/systems';
 import type { Reader } from '@/lib/store/query';
 import { findHits } from './find-hits';
-import { FiledHits, type HitOrder } from './filed-hits';
+import { FiledHits, type HitOrder, type HitsByNode } from './filed-hits';
 import { COVERED, HitList, NO_PARENT, type Hits } from './hits';
 import type { Lineage } from './lineage';
 import type { Moment } from './moment';
@@ -42,12 +42,10 @@ export interface ActorHit {
   link: number;
 }
 
-export interface Spread extends Hits {
-  /** The positions that have each severity, worst first. Those before the first are the roots. */
+export interface Spread extends Hits, HitsByNode {
+  /** The positions that have each severity, worst first, in whole levels. Those before the first are the roots. */
   stretches: { severity: Severity; from: number; to: number }[];
   actors: ActorHit[];
-  /** Every dataset with a hit, the roots' included. */
-  touched: number[];
   /** Gone datasets that were met and left out as dead ends. */
   leftOut: number[];
   /** Processes that read what was hit, and whose runs do not say which output it fed. */
@@ -73,6 +71,7 @@ class Spreading {
   private severity: Severity = 'breaks';
   private rootsEnd = 0;
   private brokenEnd = 0;
+  private hasBrokenView = false;
 
   constructor(
     private readonly lineage: Lineage,
@@ -116,13 +115,13 @@ class Spreading {
 
     return {
       ...hits.finish(),
+      ...this.filed.finish(),
       stretches: [
         { severity: 'breaks', from: this.rootsEnd, to: this.brokenEnd },
         { severity: rule.further, from: this.brokenEnd, to: certainEnd },
         { severity: 'possible', from: certainEnd, to: hits.count },
       ],
       actors: [...this.actors.values()],
-      touched,
       leftOut: [...this.leftOut],
       unpaired: this.unpaired,
     };
@@ -132,15 +131,14 @@ class Spreading {
   private breakWhatNamesRoots(): Int32Array[] {
     const { moment } = this;
     const ofViews = (link: number): boolean =>
-      this.isBrokenView(moment.source(link)) &&
-      (!moment.links.isFlow(link) || this.isView(moment.target(link)));
+      this.leavesBrokenView(link) && (!moment.links.isFlow(link) || this.isView(moment.target(link)));
     this.expand(this.nextLevel());
     const broken: Int32Array[] = [];
     while (this.hasNewHits) {
       const level = this.nextLevel();
       broken.push(level);
       // Only a view can be broken whole and pass that on.
-      if (this.rule.views && this.wholes.some((dataset) => this.isView(dataset))) this.expand(level, ofViews);
+      if (this.hasBrokenView) this.expand(level, ofViews);
     }
     return broken;
   }
@@ -168,20 +166,25 @@ class Spreading {
     return isBroken && this.rule.views && this.isView(dataset);
   }
 
+  private leavesBrokenView(link: number): boolean {
+    return this.hasBrokenView && this.isBrokenView(this.moment.source(link));
+  }
+
   private expand(level: Int32Array, admits?: (link: number) => boolean): void {
     const { hits, moment } = this;
-    const wholeTargets: [link: number, position: number][] = [];
-    const crosses = (link: number, position: number, far: number): boolean => {
-      const kind = moment.links.kind(link);
+    const { links, parents } = hits.follow(level, (link, near, far) => {
       // No column has an edge to itself, under any name.
-      if (kind === 'direct' && this.isSameColumn(far, hits.ids[position])) return false;
-      if ((admits && !admits(link)) || this.leadsNowhere(link)) return false;
-      const fails = this.severity === 'breaks' || this.isBrokenView(moment.source(link));
-      this.hitActorsOf(link, fails ? 'breaks' : this.severity, position);
-      if (kind === 'indirect' || (kind === 'direct' && fails)) wholeTargets.push([link, position]);
-      return true;
-    };
-    hits.follow(level, crosses);
+      if (this.isSameColumn(near, far) && moment.links.kind(link) === 'direct') return false;
+      return (!admits || admits(link)) && !this.leadsNowhere(link);
+    });
+    const wholeTargets: [link: number, position: number][] = [];
+    for (let index = 0; index < links.length; index++) {
+      const link = links[index];
+      const kind = moment.links.kind(link);
+      const fails = this.severity === 'breaks' || this.leavesBrokenView(link);
+      this.hitActorsOf(link, fails ? 'breaks' : this.severity, parents[index]);
+      if (kind === 'indirect' || (kind === 'direct' && fails)) wholeTargets.push([link, parents[index]]);
+    }
     // Only now, so that a column whose own value is hit is listed as such.
     for (const [link, position] of wholeTargets) this.hitWhole(moment.target(link), position, link);
   }
@@ -213,6 +216,7 @@ class Spreading {
     const position = this.hits.add(~dataset, parent, link);
     this.wholeHit[dataset] = position + 1;
     this.wholes.push(dataset);
+    this.hasBrokenView ||= this.isBrokenView(dataset);
     const { nodes, columns } = this.lineage;
     for (const member of nodes.members(dataset)) {
       for (const column of columns.of(member)) this.hits.addColumn(column, position, COVERED);
@@ -221,10 +225,9 @@ class Spreading {
 
   /** The reader at the end of a read, or the processes that write along a flow. */
   private hitActorsOf(link: number, severity: Severity, parent: number): void {
-    const { links, spans, firstSpan, nextSpan } = this.moment;
+    const { links } = this.moment;
     if (links.kind(link) === 'read') return this.hitActor(links.target[link], severity, parent, link);
-    for (let span = firstSpan[link]; span >= 0; span = nextSpan[span])
-      this.hitActor(spans.process[span], severity, parent, link);
+    this.moment.forEachProcess(link, (process) => this.hitActor(process, severity, parent, link));
   }
 
   private hitActor(node: number, severity: Severity, parent: number, link: number): void {

@@ -131,15 +131,12 @@ class Climbing {
   private expand(): void {
     const { hits, moment } = this;
     const level = this.filed.level(hits.count, moment.canonical, this.lineage.columns.datasetOf);
-    hits.follow(level.hits, this.crosses);
+    for (const link of hits.follow(level.hits).links) {
+      this.crossed.push(link);
+      this.hasValueSource[moment.target(link)] = 1;
+    }
     if (this.connection === 'former') for (const node of level.nodes) this.crossRemoved(node);
   }
-
-  private readonly crosses = (link: number): boolean => {
-    this.crossed.push(link);
-    this.hasValueSource[this.moment.target(link)] = 1;
-    return true;
-  };
 
   /** Crosses the edges that end at a node as a whole. A consumer's reads count as its values. */
   private stepAside(node: number): void {

@@ -52,8 +52,8 @@ export async function streamImpact(viewed: VisibleLineage, input: ImpactInput): 
   ]);
   const ownership = { ownerOf, useOf };
   const ranking = rankingOf(question, spread, byUrgency(question, useOf));
-  const rows = new Rows(question, spread, ranking, ownership, input);
-  const dataset = await rows.matchingDatasets();
+  const rows = new Rows(question, spread, ownership, input);
+  const dataset = await rows.matchingDatasets(ranking.datasets);
   const [process, consumer] = [ranking.processes, ranking.consumers].map((hits) => rows.matchingActors(hits));
   const { owners, matched } = whomToTell(nodes, { dataset, process, consumer }, ownership, input);
   const roots = located.map((root) => rootOf(question, root));

@@ -11,8 +11,6 @@ export interface DatasetHits {
   /** Whether the dataset has no worse hit. */
   isWorst: boolean;
   rows: number;
-  /** A position, from which `Ranking.next` leads through the others. */
-  first: number;
 }
 
 /** What was hit, the worst first and among equals the most read. */
@@ -20,28 +18,33 @@ export interface Ranking {
   datasets: DatasetHits[];
   processes: ActorHit[];
   consumers: ActorHit[];
-  /** For a listed position, the next of its `DatasetHits`, or -1. */
-  next: Int32Array;
   counts: Record<Severity, Counts>;
 }
 
 const RANKS = 2 ** 24;
-const MOST_READS = 2 ** 24;
+const MOST_READS = 2 ** 24 - 1;
 
 export function byUrgency(
   { lineage }: Asking,
   useOf: (node: number) => number,
 ): <Hit extends { node: number; severity: Severity }>(hits: Hit[]) => Hit[] {
   const { rank } = lineage.nodes.inOrder();
+  const indexByRank = new Int32Array(rank.length);
   return (hits) => {
-    // One number for each, since comparing tens of thousands of objects costs more than the spread did.
-    const byKey = new Map(
-      hits.map((hit) => {
-        const quiet = MOST_READS - 1 - Math.min(useOf(hit.node), MOST_READS - 1);
-        return [(SEVERITIES.indexOf(hit.severity) * MOST_READS + quiet) * RANKS + rank[hit.node], hit];
-      }),
-    );
-    return Array.from(Float64Array.from(byKey.keys()).sort(), (key) => byKey.get(key) ?? hits[0]);
+    const sorted: typeof hits = [];
+    for (const severity of SEVERITIES) {
+      const alike = hits.filter((hit) => hit.severity === severity);
+      // One number for each, since comparing tens of thousands of objects costs more than the spread did.
+      const keys = new Float64Array(alike.length);
+      alike.forEach(({ node }, index) => {
+        keys[index] = (MOST_READS - Math.min(useOf(node), MOST_READS)) * RANKS + rank[node];
+        indexByRank[rank[node]] = index;
+      });
+      keys.sort();
+      for (let place = 0; place < keys.length; place++)
+        sorted.push(alike[indexByRank[keys[place] & (RANKS - 1)]]);
+    }
+    return sorted;
   };
 }
 
@@ -58,39 +61,37 @@ export function rankingOf(question: Asking, spread: Spread, sorted: ReturnType<t
   const counts = Object.fromEntries(
     SEVERITIES.map((severity) => [severity, { datasets: 0, columns: 0, processes: 0, consumers: 0 }]),
   ) as Ranking['counts'];
-  const next = new Int32Array(ids.length);
   const datasets: DatasetHits[] = [];
-  /** By dataset, one more than the index of its latest entry. */
-  const latest = new Int32Array(canonical.length);
+  /** By dataset, its listed hits of the severity at hand. */
+  const rows = new Int32Array(canonical.length);
+  const isListed = new Uint8Array(canonical.length);
 
   for (const { severity, from, to } of spread.stretches) {
-    const start = datasets.length;
-    let columnCount = 0;
+    const runs = spread.runs.filter((run) => from <= run.from && run.from < to);
+    for (const run of runs) rows[run.node] += run.to - run.from;
+    let columnCount = to - from;
     for (let position = from; position < to; position++) {
       const id = ids[position];
-      if (links[position] === COVERED) {
+      if (id < 0) columnCount--;
+      else if (links[position] === COVERED) {
+        rows[canonical[datasetOf[id]]]--;
         // How many columns a hidden dataset has is not told.
-        if (columns.isShown(id) && isCounted(id)) columnCount++;
-        continue;
+        if (!columns.isShown(id) || !isCounted(id)) columnCount--;
       }
-      const node = id < 0 ? ~id : canonical[datasetOf[id]];
-      if (id >= 0) columnCount++;
-      if (latest[node] <= start) {
-        if (latest[node] === 0) counts[severity].datasets++;
-        latest[node] = datasets.push({ node, severity, isWorst: latest[node] === 0, rows: 0, first: -1 });
-      }
-      const hits = datasets[latest[node] - 1];
-      next[position] = hits.first;
-      hits.first = position;
-      hits.rows++;
     }
     counts[severity].columns = columnCount;
+    for (const { node } of runs) {
+      if (rows[node] === 0) continue;
+      const isWorst = isListed[node]++ === 0;
+      if (isWorst) counts[severity].datasets++;
+      datasets.push({ node, severity, isWorst, rows: rows[node] });
+      rows[node] = 0;
+    }
   }
 
-  const actors = sorted(spread.actors);
-  const processes = actors.filter(({ node }) => nodes.role(node) === 'process');
-  const consumers = actors.filter(({ node }) => nodes.role(node) === 'consumer');
+  const processes = sorted(spread.actors.filter(({ node }) => nodes.role(node) === 'process'));
+  const consumers = sorted(spread.actors.filter(({ node }) => nodes.role(node) === 'consumer'));
   for (const { severity } of processes) counts[severity].processes++;
   for (const { severity } of consumers) counts[severity].consumers++;
-  return { datasets: sorted(datasets), processes, consumers, next, counts };
+  return { datasets: sorted(datasets), processes, consumers, counts };
 }

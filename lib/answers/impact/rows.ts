@@ -2,11 +2,11 @@ import type { Asking } from '@/lib/answers/asking';
 import { refOf } from '@/lib/answers/describe';
 import { hitMetrics } from '@/lib/answers/metrics/hit-metrics';
 import type { Affected, AffectedActor, ImpactInput, Step } from '@/lib/answers/shapes/impact';
-import { entryOf, NO_PARENT, trailOf, wholeFirst } from '@/lib/graph/hits';
+import { COVERED, entryOf, NO_PARENT, trailOf, wholeFirst } from '@/lib/graph/hits';
 import type { ActorHit, Spread } from '@/lib/graph/spread';
 import type { Severity } from '@/lib/model/kinds';
 import { foldCase } from '@/lib/model/names';
-import type { DatasetHits, Ranking } from './ranking';
+import type { DatasetHits } from './ranking';
 
 /** Few enough to be garbage before the collector has moved them. */
 const ROWS_PER_PAGE = 200;
@@ -25,7 +25,6 @@ export class Rows {
   constructor(
     private readonly question: Asking,
     private readonly spread: Spread,
-    private readonly ranking: Ranking,
     private readonly ownership: Ownership,
     private readonly input: ImpactInput,
   ) {
@@ -53,8 +52,13 @@ export class Rows {
     return kind === 'direct' && isWhole ? 'statement' : kind;
   }
 
+  /** Null for a root. */
+  private severityAt(position: number): Severity | null {
+    return this.spread.stretches.find(({ from, to }) => from <= position && position < to)?.severity ?? null;
+  }
+
   private stepAt(position: number): Step & { severity: Severity | null } {
-    const { ids, links, parents, stretches } = this.spread;
+    const { ids, links, parents } = this.spread;
     const entry = entryOf(this.spread, position);
     const { dataset, column } = this.placeAt(position);
     return {
@@ -62,7 +66,7 @@ export class Rows {
       column,
       kind: this.question.lineage.nodes.kind(this.datasetAt(position)),
       via: parents[entry] === NO_PARENT ? null : this.viaOf(links[entry], ids[entry] < 0),
-      severity: stretches.find(({ from, to }) => from <= position && position < to)?.severity ?? null,
+      severity: this.severityAt(position),
     };
   }
 
@@ -101,21 +105,19 @@ export class Rows {
     return severity === (this.input.severity ?? severity);
   }
 
-  private positionsOf({ node, first }: DatasetHits): number[] {
+  private positionsOf({ node, severity }: DatasetHits): number[] {
     const { nodes, columns } = this.question.lineage;
-    const { ids } = this.spread;
-    const positions: number[] = [];
-    for (let position = first; position >= 0; position = this.ranking.next[position])
-      positions.push(position);
+    const { ids, links, hitsIn } = this.spread;
+    const positions = hitsIn(node).filter((at) => links[at] !== COVERED && this.severityAt(at) === severity);
     if (this.matches(node)) return positions;
     const prefix = `${foldCase(nodes.name(node))}.`;
     return positions.filter((at) => ids[at] >= 0 && (prefix + columns.key(ids[at])).includes(this.text));
   }
 
   /** The datasets that pass `severity` and `filter`, with how many of their rows do. */
-  async matchingDatasets(): Promise<DatasetHits[]> {
+  async matchingDatasets(datasets: DatasetHits[]): Promise<DatasetHits[]> {
     const { nodes, columns } = this.question.lineage;
-    const wanted = this.ranking.datasets.filter((hits) => this.hasSeverity(hits));
+    const wanted = datasets.filter((hits) => this.hasSeverity(hits));
     if (this.text === '') return wanted;
     await columns.load(wanted.flatMap(({ node }) => nodes.members(node)));
     return wanted

@@ -31,13 +31,10 @@ function namesOf(roots: Root[]): string {
 }
 
 export function summaryOf(nodes: VisibleNodes, roots: Root[], change: Change, ranking: Ranking): string {
-  const hits = [
-    ...ranking.datasets.filter(({ isWorst }) => isWorst),
-    ...ranking.processes,
-    ...ranking.consumers,
-  ];
+  const lists = [ranking.datasets.filter(({ isWorst }) => isWorst), ranking.processes, ranking.consumers];
   const clauses = SEVERITIES.flatMap((severity) => {
-    const ids = hits.filter((hit) => hit.severity === severity).map(({ node }) => node);
+    const ids: number[] = [];
+    for (const hits of lists) for (const hit of hits) if (hit.severity === severity) ids.push(hit.node);
     return ids.length === 0 ? [] : CLAUSES[severity](countedByKind(nodes, ids));
   });
   const subject = SUBJECTS[change](namesOf(roots));
