@@ -59,10 +59,13 @@ texts AS (
   WHERE started_at < :cut + 2 * @write_reach OR started_at = @open_end GROUP BY statement_id
 ),
 readings AS (
-  SELECT p.statement_id, bool_or(r.read_at IS NULL OR r.problem IS NOT NULL) AS has_gap, count(r.digest) > 0 AS has_flows
+  SELECT p.statement_id, bool_or(r.read_at IS NULL OR r.problem IS NOT NULL) AS has_gap, count(f.write_key) > 0 AS has_flows
   FROM (SELECT * FROM parts SEMI JOIN texts USING (statement_id)) p
   LEFT JOIN (@latest_readings(tmp_old_part)) r
     ON r.scope_id = p.scope_id AND r.process_id = p.process_id AND r.write_key = p.write_key
+  -- From the log, since a pruning that stopped may have deleted the reading.
+  LEFT JOIN (SELECT DISTINCT scope_id, process_id, write_key FROM tmp_old_part WHERE origin = 'sql') f
+    ON f.scope_id = p.scope_id AND f.process_id = p.process_id AND f.write_key = p.write_key
   GROUP BY p.statement_id
 )
 SELECT s.statement_id, v.type, v.failed, v.statement_id IS NOT NULL AS is_told, x.text_id,

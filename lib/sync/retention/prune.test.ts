@@ -207,6 +207,10 @@ test('a pruning that dies after any statement changes no answer, and the next do
   for (const { table, rows } of due.tables.filter(({ table }) => !/^(write_log|statement)/.test(table)))
     expect(left[table], table).toBe(counts[table] - rows);
   expect((await prune(store, { days: 30, dryRun: true })).tables).toEqual([]);
+  // Their readings went first, yet a later reading must know that it has flows to supersede.
+  const stubs = sql(`SELECT DISTINCT startswith(statement_id, 'folded:read') AS has_flows FROM write_log
+    WHERE origin = 'sql' AND startswith(write_key, 'folded:')`);
+  expect(await queryAll(store.engine, stubs, {}, z.unknown())).toEqual([{ has_flows: true }]);
 });
 
 /** Awaits `meanwhile` once, before the first statement of a name. */
