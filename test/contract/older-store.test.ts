@@ -11,6 +11,7 @@ import { queryAll } from '@/lib/store/query';
 import { statement, statements } from '@/lib/store/statements';
 import { compact } from '@/lib/sync/retention/compact';
 import { prune } from '@/lib/sync/retention/prune';
+import { unreadTexts } from '@/lib/sync/unread/statements';
 import { onWarehouse, openTestEngine } from '@/test/support/engine';
 import { allEdges, openHeadwater } from '@/test/support/headwater';
 import { showEdge } from '@/test/support/notation';
@@ -25,6 +26,10 @@ const ROWS = [
   'span VALUES (1, 0, 2, 1000, 9007199254740991, 1, NULL)',
   "batch VALUES (1, 2000, 'home', 1000)",
 ];
+
+/** What every import into a pruned store asks. */
+const oldFacts = (version: number) =>
+  queryAll(engine, statement('retention/old-facts'), { version, cut: 348 * DAY }, z.unknown());
 
 let engine: Engine;
 beforeAll(async () => {
@@ -52,6 +57,7 @@ test('a store of format 1 is migrated, and again after a migration that was cut 
   expect(await version()).toBe(newest);
   expect((await allEdges(headwater)).map(showEdge)).toEqual(['raw.hives => clean.harvest']);
   expect(await audit.search({ limit: 10 })).toMatchObject([{ action: 'export', subject: 'edges' }]);
+  expect(await oldFacts(1)).toEqual([{ found: 0 }]);
 });
 
 const DAYS = `(SELECT CAST(day AS INT) AS day, day * CAST(${DAY} AS BIGINT) + 1000 AS ts FROM (SELECT explode(sequence(0, 499)) AS day) days) dated`;
@@ -135,10 +141,18 @@ test.runIf(thorough || !onWarehouse)(
       return queryAll(session, parts, {}, z.unknown());
     });
     expect(matched).toEqual([1, 3].map((version) => ({ last_seen: time, version })));
+    expect(await oldFacts(3)).toEqual([{ found: 1 }]);
     const days = { datasets: '1', columns: '-1', at: 500 * DAY, version: 2 };
     expect(await queryAll(engine, statement('queries/read-sightings'), days, z.unknown())).toMatchObject([
       { observations: 500 },
     ]);
+
+    // A new release has failed again on the text of a whole write and of a stub.
+    await engine.run(
+      sql(`INSERT INTO reading SELECT 1, 2, write_key, 2, 'next', CAST(NULL AS STRING), 'syntax', 2 FROM write_log
+        WHERE last_seen IN (1000, ${200 * DAY + 1000})`),
+    );
+    expect(await unreadTexts(engine, 10)).toMatchObject([{ id: 'text', total: 1 }]);
 
     // What format 15 had counted before it deleted writes.
     await engine.run(sql(`INSERT INTO tally VALUES (${300 * DAY}, 1, -1, 2, '0', 1000)`));

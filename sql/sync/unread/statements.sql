@@ -1,7 +1,8 @@
 -- Texts whose latest reading gave nothing, most recently run first, each with one of the tables that it writes.
--- A write whose key is not its statement's id stands for itself.
+-- A write whose key is not its statement's id stands for itself. A stub is left to the last write like it, which is whole.
 WITH failed AS (
-  SELECT DISTINCT scope_id, process_id, write_key FROM reading WHERE problem IN ('syntax', 'too_large', 'fault')
+  SELECT DISTINCT scope_id, process_id, write_key FROM reading
+  WHERE problem IN ('syntax', 'too_large', 'fault') AND NOT @is_folded(write_key)
 ),
 unread AS (SELECT * FROM (@latest_readings(failed)) latest WHERE problem IN ('syntax', 'too_large', 'fault')),
 texts AS (
