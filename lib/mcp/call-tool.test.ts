@@ -90,6 +90,20 @@ test('gaps that cannot fit are refused, not dropped', async () => {
   await expect(callTool(giving({ gaps }), 'overview', {})).rejects.toMatchObject({ code: 'too_large' });
 });
 
+test('left_out tells of more choices, and of what lies past the list that read-more has ended', async () => {
+  const ambiguous = giving({ reading: null, answer: null, choices: [{}, {}], more_choices: true });
+  expect((await callTool(ambiguous, 'ask', { q: 'who owns id?' })).left_out).toMatchObject([
+    { path: 'choices', listed: 2, total: null },
+  ]);
+  const page = { tool: 'unused', arguments: { limit: 3, offset: 4 }, path: 'unused', from: 1 };
+  const rest = (matched: number) => callTool(giving({ unused: ['a', 'b', 'c'], matched }), 'read-more', page);
+  expect(await rest(9)).toEqual({
+    part: ['b', 'c'],
+    left_out: [{ path: 'unused', listed: 2, total: 9, rest: 'Call unused with offset 7.' }],
+  });
+  expect((await rest(7)).left_out).toEqual([]);
+});
+
 test('each tool with a limit has a default and a maximum, and knows how long its lists are', () => {
   const limited = Object.entries(TOOLS).filter(([, { input }]) => 'limit' in input.shape);
   for (const [name, { input }] of limited) {
@@ -122,7 +136,7 @@ test('on a hub, replies are bounded, totals are exact, and paging reaches every 
   expect(traced).toMatchObject({
     total: { datasets: size, columns: size },
     gaps: expect.arrayContaining([expect.objectContaining({ kind: 'depth_limit' })]),
-    left_out: [{ path: 'nodes', listed: 50, total: size, rest: 'Call again with offset 50.' }],
+    left_out: [{ path: 'nodes', listed: 50, total: size, rest: 'Call trace with offset 50.' }],
   });
   expect(limits).toEqual([50]);
 
@@ -151,7 +165,7 @@ test('on a hub, replies are bounded, totals are exact, and paging reaches every 
   expect(await readWhole(answerer, 'dataset', wide)).toEqual(await desk.headwater.ask('dataset', wide));
   const schema = { system: 'farm', schema: 'mart', offset: size - 60 };
   expect((await bounded(answerer, 'tree', schema)).left_out).toEqual([
-    { path: 'datasets', listed: 50, total: size, rest: `Call again with offset ${size - 10}.` },
+    { path: 'datasets', listed: 50, total: size, rest: `Call tree with offset ${size - 10}.` },
   ]);
 
   const dropping = { files: [{ path: 'drop.sql', text: 'ALTER TABLE farm.raw.hub DROP COLUMN id' }] };

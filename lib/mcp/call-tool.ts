@@ -26,18 +26,21 @@ async function answerOf(answerer: Answerer, name: AnswerName, sent: object): Pro
 
 async function readMore(answerer: Answerer, sent: object): Promise<ToolReply> {
   const { tool, arguments: input, path, from } = parseInput(READ_MORE.input, withoutNulls(sent));
-  const [answer] = await answerOf(answerer, tool, input);
+  const [answer, paging] = await answerOf(answerer, tool, input);
   const whole = partAt(answer, path);
   if (typeof whole !== 'string' && !Array.isArray(whole))
     throw new Problem('bad_input', `That answer has no list or text at ${path}.`);
-  return fit({ part: whole.slice(from) }, (kept, cuts) => ({
-    ...kept,
-    left_out: cuts.map(({ path: [, index, ...within], ...cut }) =>
+  const pastLimit = leftOutOf(tool, answer, paging, []).find((note) => note.path === path);
+  return fit({ part: whole.slice(from) }, ({ part }, cuts) => {
+    const notes = cuts.map(({ path: [, index, ...within], ...cut }) =>
       index === undefined
         ? leftByCut({ ...cut, path: [path] }, from)
         : leftByCut({ ...cut, path: [path, from + Number(index), ...within] }),
-    ),
-  }));
+    );
+    // The end of the answer's list need not be the end of all there is.
+    if (pastLimit && from + part.length >= whole.length) notes.push({ ...pastLimit, listed: part.length });
+    return { part, left_out: notes };
+  });
 }
 
 export async function callTool(answerer: Answerer, name: ToolName, sent: object): Promise<ToolReply> {

@@ -28,14 +28,16 @@ export function leftByCut({ path, kept, length }: Cut, from = 0): LeftOut {
   return { path: path.join('.'), listed: kept, total: from + length, rest };
 }
 
+const MORE_CHOICES: Listing = { total: null, otherwise: 'A fuller name narrows them.' };
+
 /** By path, with the words for the call that goes on with each. `ask` holds the answer to another question. */
 function listingsOf(name: string, answer: object): { listings: [string, Listing][]; call: string } {
   if (name !== 'ask') {
     const listingsIn = LISTINGS[name as QuestionName];
-    return { listings: Object.entries(listingsIn?.(answer as never) ?? {}), call: 'Call again with' };
+    return { listings: Object.entries(listingsIn?.(answer as never) ?? {}), call: `Call ${name} with` };
   }
-  const { reading, answer: inner } = answer as Asked;
-  if (!reading || !inner) return { listings: [], call: '' };
+  const { reading, answer: inner, more_choices } = answer as Asked;
+  if (!reading || !inner) return { listings: more_choices ? [['choices', MORE_CHOICES]] : [], call: '' };
   return {
     listings: listingsOf(reading.question, inner).listings.map(([path, each]) => [`answer.${path}`, each]),
     call: `Call ${reading.question} with reading.input and`,
