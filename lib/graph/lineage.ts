@@ -143,7 +143,8 @@ export class Lineage {
   async heedPruning(at: Instant): Promise<void> {
     if (this.store.engine.transactional || at >= Date.now() - MIN_RETENTION_DAYS * DAY) return;
     const { horizon, cut } = await this.store.head();
-    this.head = { ...this.head, horizon, cut };
+    // A new head has every viewer's mask, and all that is kept with it, made again.
+    if (horizon !== this.head.horizon || cut !== this.head.cut) this.head = { ...this.head, horizon, cut };
   }
 
   private catchUp(): Promise<void> {
