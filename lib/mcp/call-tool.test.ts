@@ -104,6 +104,12 @@ test('left_out tells of more choices, and of what lies past the list that read-m
   expect((await rest(7)).left_out).toEqual([]);
 });
 
+test('only the findings that a reply has room for have notes', async () => {
+  const findings = Array(2000).fill({ total: 60, hidden: 1, dependants: Array(50).fill('farm.mart.pay') });
+  const reply = await bounded(giving({ findings }), 'check', { files: [{ path: 'a.sql', text: '' }] });
+  expect(reply.left_out.map(({ total }) => total)).toEqual([2000, ...(reply.findings as []).map(() => 59)]);
+});
+
 test('each tool with a limit has a default and a maximum, and knows how long its lists are', () => {
   const limited = Object.entries(TOOLS).filter(([, { input }]) => 'limit' in input.shape);
   for (const [name, { input }] of limited) {
@@ -172,6 +178,7 @@ test('on a hub, replies are bounded, totals are exact, and paging reaches every 
   expect(await bounded(answerer, 'check', dropping)).toMatchObject({
     verdict: 'fail',
     findings: [{ total: size }],
+    left_out: [{ path: 'findings.0.dependants', listed: 50, total: size }],
   });
   expect((await bounded(answerer, 'search', { q: 'child' })).left_out).toMatchObject([
     { path: 'results', listed: 20, total: null },

@@ -1,6 +1,5 @@
 /** Tells what a reply lacks of its answer, and how to get that. */
 import type { Asked } from '@/lib/answers/shapes/english';
-import type { QuestionName } from '@/lib/answers/shapes/questions';
 import { MAX_LIMIT } from './bounds';
 import type { Cut } from './fit';
 import { LISTINGS, type Listing } from './listings';
@@ -33,7 +32,7 @@ const MORE_CHOICES: Listing = { total: null, otherwise: 'A fuller name narrows t
 /** By path, with the words for the call that goes on with each. `ask` holds the answer to another question. */
 function listingsOf(name: string, answer: object): { listings: [string, Listing][]; call: string } {
   if (name !== 'ask') {
-    const listingsIn = LISTINGS[name as QuestionName];
+    const listingsIn = LISTINGS[name as keyof typeof LISTINGS];
     return { listings: Object.entries(listingsIn?.(answer as never) ?? {}), call: `Call ${name} with` };
   }
   const { reading, answer: inner, more_choices } = answer as Asked;
@@ -49,6 +48,9 @@ export function leftOutOf(name: string, answer: object, paging: Paging, cuts: Cu
   const notes = new Map(cuts.map((cut) => [cut.path.join('.'), leftByCut(cut)]));
   const { listings, call } = listingsOf(name, answer);
   for (const [path, { total, by, otherwise }] of listings) {
+    const [outer, row] = path.split('.');
+    // Its row is left out, which has a note of its own.
+    if (Number(row) >= (notes.get(outer)?.listed ?? Infinity)) continue;
     const list = partAt(answer, path);
     const given = Array.isArray(list) ? list.length : limit;
     const cut = notes.get(path);

@@ -1,4 +1,5 @@
 /** The lists that an answer ends by itself, at `limit` or at a cap of its own, and how long each is in all. */
+import type { Check } from '@/lib/answers/shapes/check';
 import type { OutputOf, QuestionName } from '@/lib/answers/shapes/questions';
 
 export interface Listing {
@@ -17,7 +18,18 @@ const rows = ({ total }: { total: number }): Record<string, Listing> => ({ rows:
 const BY_IMPACT = 'impact pages through all that lie downstream.';
 const EARLIER = 'An earlier at gives older ones.';
 
-export const LISTINGS: { [Name in QuestionName]?: (answer: OutputOf<Name>) => Record<string, Listing> } = {
+type ListingsIn<Answer> = (answer: Answer) => Record<string, Listing>;
+
+export const LISTINGS: { [Name in QuestionName]?: ListingsIn<OutputOf<Name>> } & {
+  check: ListingsIn<Check>;
+} = {
+  check: ({ findings }) =>
+    Object.fromEntries(
+      findings.map(({ total, hidden }, index) => [
+        `findings.${index}.dependants`,
+        { total: total - hidden, otherwise: BY_IMPACT },
+      ]),
+    ),
   trace: ({ matched, total_processes, total_consumers, direction }) => ({
     nodes: paged(matched),
     processes: first(total_processes, direction === 'down' ? BY_IMPACT : "dataset has each node's writers."),
