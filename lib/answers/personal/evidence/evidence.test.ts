@@ -5,9 +5,10 @@ import path from 'node:path';
 import { parse } from 'csv-parse/sync';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { EVIDENCE_QUESTIONS, type EvidenceName } from '@/lib/answers/shapes/personal-evidence';
+import { importPaths } from '@/lib/sync/import';
 import { checkStore } from '@/test/support/check-store';
 import { showPlan, showReaders } from '@/test/support/evidence';
-import { declare } from '@/test/support/export-files';
+import { declare, writeExport } from '@/test/support/export-files';
 import { atText, fullName, march, showEnd } from '@/test/support/notation';
 import type { Headwater } from '@/test/support/open-store';
 import { runEvent } from '@/test/support/run-events';
@@ -19,6 +20,7 @@ import {
   ran,
   read,
   run,
+  statementId,
   tables,
   tag,
   write,
@@ -278,6 +280,27 @@ describe('readers', () => {
     expect(showReaders(await readers({ node: fullName('mart.both') }))).toContain(
       'mart.both? Job 6 script 1d',
     );
+  });
+
+  test('count each repeat of a write, and one that came in two batches on the day it began', async () => {
+    const copy = (day: number, more = {}) =>
+      write(march(day), 'raw.people#email -> mart.mail#to', by('etl', { ...job('1'), ...more }));
+    const { headwater: own } = await checkStore([
+      tag('raw.people#email', 'class.email_address', ''),
+      ...[1, 2].map((day) => copy(day)),
+      copy(4, statementId('long')),
+    ]);
+    const folder = mkdtempSync(path.join(tmpdir(), 'headwater-readers-'));
+    onTestFinished(async () => {
+      await own.close();
+      rmSync(folder, { recursive: true });
+    });
+    writeExport(folder, copy(5, statementId('long')));
+    await importPaths(own.store, [folder], { asOf: march(20) });
+    await own.refresh();
+    expect((await own.ask('pii-readers', { at })).rows).toMatchObject([
+      { user: 'etl', days: 3, first: atText(march(1)), last: atText(march(5)) },
+    ]);
   });
 
   test('list an OpenLineage run once, and a table that has been dropped since', async () => {
