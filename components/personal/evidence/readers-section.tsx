@@ -9,7 +9,7 @@ import type { ReaderRow } from '@/lib/answers/shapes/personal-evidence';
 import { usePersonalView } from '@/components/personal/use-personal-view';
 import { DatasetLink, PAGE_PARAMETER, Piece, Unknown } from './piece';
 
-const PARAMETERS = { from: parseAsString, to: parseAsString, page: PAGE_PARAMETER };
+const PARAMETERS = { node: parseAsString, from: parseAsString, to: parseAsString, page: PAGE_PARAMETER };
 const COLUMNS = { Dataset: 'w-[27%]', Who: 'w-[27%]', Columns: '', Days: 'w-14', 'First and last': 'w-46' };
 
 function Cells({ row, at }: { row: ReaderRow; at: string | null }): ReactNode {
@@ -48,7 +48,7 @@ function Cells({ row, at }: { row: ReaderRow; at: string | null }): ReactNode {
 
 export function ReadersSection(): ReactNode {
   const { scope } = usePersonalView();
-  const [{ from, to }, set] = useQueryStates(PARAMETERS, { history: 'push' });
+  const [{ node, from, to }, set] = useQueryStates(PARAMETERS, { history: 'push' });
   // On submitting, since a date that is being typed passes through the year 2.
   function choose(event: FormEvent<HTMLFormElement>): void {
     event.preventDefault();
@@ -75,7 +75,7 @@ export function ReadersSection(): ReactNode {
       </form>
       <Piece
         name="pii-readers"
-        input={{ ...scope, from, to }}
+        input={{ ...scope, node, from, to }}
         columns={COLUMNS}
         cells={(row) => <Cells row={row} at={scope.at} />}
       />

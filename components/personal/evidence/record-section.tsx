@@ -1,5 +1,6 @@
 import { Printer } from 'lucide-react';
 import Link from 'next/link';
+import { useQueryState } from 'nuqs';
 import type { ReactNode } from 'react';
 import { withQuery } from '@/lib/model/addresses';
 import { ClassChips } from '@/components/personal/marks';
@@ -17,10 +18,11 @@ const COLUMNS = {
 
 export function RecordSection(): ReactNode {
   const { scope } = usePersonalView();
+  const [node] = useQueryState('node');
   return (
     <Piece
       name="pii-record"
-      input={scope}
+      input={{ ...scope, node }}
       columns={COLUMNS}
       action={() => (
         <Link
