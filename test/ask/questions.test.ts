@@ -4,6 +4,10 @@ import { tmpdir } from 'node:os';
 import path from 'node:path';
 import fc from 'fast-check';
 import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
+import { Lexicon } from '@/lib/answers/english/lexicon';
+import { slips } from '@/lib/answers/english/spelling';
+import { readTimes } from '@/lib/answers/english/times';
+import { wordsIn } from '@/lib/answers/english/words';
 import { askOutput } from '@/lib/answers/shapes/english';
 import { personalDataIn } from '@/lib/answers/audited';
 import { writeSampleLakehouse } from '@/lib/demo/sample-lakehouse';
@@ -95,8 +99,41 @@ describe('a name', () => {
     'why is the stripe_charges dashboard wrong',
     'does fx_rates feed company_kpis',
     "what doesn't depend on fx_rates",
+    'what feeds company_kpis in staging',
+    'what feeds company_kpis 2',
+    'what feeds the company_kpis summary table',
+    'what changed above the boss table',
+    'what breaks if I drop people and locale from shared.bronze.app_users',
+    "what breaks if I drop stripe_charges's payroll",
+    'does fx_rates feed payroll',
+    'what breaks if I drop total_usd, payroll and tax_usd from billing.silver.invoices',
   ])('is not taken for one that it only resembles: %s', async (q) => {
     expect((await read(q)).status).toBe('declined');
+  });
+
+  test('in a list is never left out', async () => {
+    const input = await inputOf('what breaks if I drop locale, role from shared.bronze.app_users');
+    expect(input?.node).toEqual(['shared.bronze.app_users.locale', 'shared.bronze.app_users.role']);
+  });
+
+  test('may be a month or a weekday', async () => {
+    for (const q of ['what changed above march', 'why is the Monday review dashboard wrong'])
+      expect((await readTimes(q, NOW)).rest).toBe(q);
+  });
+
+  test('is no typo of its opposite', () => {
+    const pairs = ['external internal', 'unapproved approved', 'custmmerz customers'];
+    const counts = pairs.map((pair) => slips(...(pair.split(' ') as [string, string])));
+    expect(counts).toEqual([Infinity, Infinity, 2]);
+  });
+
+  test('is found or not, whatever words other names have', () => {
+    const lexicon = new Lexicon();
+    const finds = () => lexicon.find(wordsIn('xx_falcom_xx'), true).has('xxfalconxx');
+    lexicon.add('xxfalconxx');
+    const before = finds();
+    lexicon.add('project_falcon');
+    expect(finds()).toBe(before);
   });
 
   test('that is ambiguous gives choices, each of which is a question with one reading', async () => {
@@ -131,6 +168,17 @@ describe('a name', () => {
 });
 
 test.each([
+  ['what is revenue_daily a source of', 'down'],
+  ['which tables have revenue_daily as an input', 'down'],
+  ['what is computed using revenue_daily', 'down'],
+  ['what depends on revenue_daily directly or indirectly', 'down'],
+  ['what is revenue_daily downstream of', 'up'],
+  ['what is revenue_daily affected by', 'up'],
+])('%s looks %s', async (q, direction) => {
+  expect(await inputOf(q)).toEqual({ node: 'billing.gold.revenue_daily', direction });
+});
+
+test.each([
   ['since Sunday', '2026-12-27T00:00', undefined],
   ['since 15 December', '2026-12-15T00:00', undefined],
   ['this week', '2026-12-28T00:00', undefined],
@@ -151,6 +199,15 @@ test.each([
   ['what changed since 01/12/2026', 'day first or month first'],
   ['what will fail tomorrow', 'foretells nothing'],
   ['what feeds company_kpis since Monday', 'not of a period'],
+  ['what changed since 3/4', 'day first or month first'],
+  ['what changed above plan_mix since Christmas', 'time is not understood'],
+  ['what fed plan_mix last week', 'not of a period'],
+  ['what feeds plan_mix as of 2020-01-01', 'Nothing was known'],
+  ['what breaks if I drop name from plan_mix', 'no known column'],
+  ['what breaks if I add a column to plan_mix', 'Impact is known for'],
+  ['which jobs do not write to plan_mix', 'cannot leave things out'],
+  ['what is not failing', 'cannot leave things out'],
+  ['who owns the tables downstream of plan_mix', 'two questions'],
   ['drop plan_mix', 'changes nothing'],
   ['how many rows has plan_mix', 'not its values'],
 ])('%s is declined with its cause', async (q, cause) => {

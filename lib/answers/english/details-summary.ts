@@ -3,7 +3,7 @@ import { asCode } from '@/lib/answers/describe';
 import type { NodeRef } from '@/lib/answers/shapes/common';
 import type { DatasetDetails, ProcessDetails } from '@/lib/answers/shapes/details';
 import type { Part } from '@/lib/answers/shapes/english';
-import { nounOf } from '@/lib/model/kinds';
+import { nounOf, roleOf } from '@/lib/model/kinds';
 import { foldCase } from '@/lib/model/names';
 import { counted, firstFew, inWords } from '@/lib/model/wording';
 
@@ -51,7 +51,8 @@ export function processSummary(details: ProcessDetails, part: Part | null): stri
     `${verb} ${details[verb].length === 0 ? 'nothing on record' : listed(labelsOf(details[verb]))}`;
   if (part === 'owner') return ownerSummary(name, details.owner);
   if (part === 'reads' || part === 'writes') return `${name} ${does(part)}.`;
-  if (part !== 'runs') return `${name} ${does('reads')}; it ${does('writes')}.`;
+  const also = roleOf(details.process.kind) === 'process' ? `; it ${does('writes')}` : '';
+  if (part !== 'runs') return `${name} ${does('reads')}${also}.`;
   if (!run) return `No run of ${name} is on record.`;
   return `The latest run of ${name} started at ${run.started}${run.state ? `, and is on record as ${run.state}` : ''}.`;
 }

@@ -1,7 +1,7 @@
 /** What a sentence asks for. The first rule that fits decides, so the more particular come first. */
 import type { Sentence } from './sentence';
 
-const THINGS = 'tables|columns|jobs|dashboards|models|metrics|table|column|job|dashboard|model|metric';
+export const THINGS = 'tables|columns|jobs|dashboards|models|metrics|table|column|job|dashboard|model|metric';
 const ACTORS = 'who|jobs|job';
 const PLANNED = 'drop|rename|retype|change|dropped|renamed|changed';
 const TROUBLE = 'wrong|symptom|broken|failing|fail|late|problem';
@@ -11,6 +11,7 @@ const FEEDS_IT = [
   '^what breaks X$',
   'flows [directly|to|in] X',
   'X .. (takes|fed)',
+  'X breaks by',
   'X .. (flows|filled|computed|written|reads) .. (from|on|with)',
   'X .. filled .. (of|by)',
   'from .. where .. X',
@@ -52,7 +53,7 @@ const ABOUT = {
   violations: ['policy & !(formula|quality|computed)'],
   personalReaders: [`(${CLEAN}) & who & (reads|used|takes)`, `(${CLEAN}) & reads & !holds`],
   impact: [
-    'breaks & !(why|cause|broken|upstream) & !^what breaks X$ & !^what [stop] changed',
+    'breaks & !(why|cause|broken|upstream) & !^what breaks X$ & !^what [stop] changed & !X breaks by',
     'breaks & if',
     '(drop|rename|retype) [table|column|of] X & !(why|cause|wrong|symptom|changed|when|upstream)',
     'droppable',
@@ -83,8 +84,8 @@ const ABOUT = {
     'quality|fine|fresh|late|failing|fail|warned|problem|broken|wrong',
   ],
   derivation: [
-    'formula',
-    'computed & !computed (from|on|with) X',
+    'formula & !formula (takes|reads) X',
+    'computed & !computed (from|on|with|takes) X',
     'how .. (filled|fills|written|fed|takes) & !X .. takes on',
     'how me X',
   ],
@@ -111,6 +112,9 @@ const ABOUT = {
     'X reads$ & !what',
     'X unused',
   ],
+  // In "what is X upstream of?", the direction is X's own, and the answer lies the other way.
+  isUpstream: ['X upstream (of|to)($| what)', 'X asSource'],
+  isDownstream: ['X downstream (of|from|on)($| what)'],
   both: ['upstream & downstream & (and|or) & !(upstream|downstream) (tables|columns)'],
   up: [
     'upstream',
@@ -120,7 +124,7 @@ const ABOUT = {
   down: ['downstream', 'lineage .. down|down .. lineage', ...IT_FEEDS],
   lineage: ['lineage'],
   tags: ['tags|tagged'],
-  columns: ['columns|schema|type|metrics', 'X .. column'],
+  columns: ['(columns|schema|type|metrics) & !takes on', 'X .. column'],
   meaning: ['meaning'],
   details: ['describe', 'what X holds', 'where X holds'],
   identity: ['^what [in] X$ & !(stop|unknown)'],

@@ -136,7 +136,10 @@ class Interpreter {
     const { results } = await search(lineage, { q: text, at: this.at, limit: MOST_SUGGESTIONS, in: 'names' });
     const near = await Promise.all(results.map(({ name }) => locate(lineage, name)));
     const choices = await this.choices(subject, near, (place) => [place]);
-    return reply('declined', `Nothing is known as ${asCode(text)}.`, { choices });
+    const summary = this.at
+      ? `Nothing was known as ${asCode(text)} at ${this.at}.`
+      : `Nothing is known as ${asCode(text)}.`;
+    return reply('declined', summary, { choices });
   }
 
   async interpret(): Promise<Asked> {

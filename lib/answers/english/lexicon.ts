@@ -12,6 +12,9 @@ interface Variant {
   cost: number;
 }
 
+/** A way to read a run, and the words that its typos were taken for. */
+type Spelling = Variant & { mended?: string[] };
+
 interface Run extends Span {
   pieces: string[];
   /** Plain words, not all of them English: these may be a part of a title. */
@@ -62,13 +65,19 @@ export class Lexicon {
     const found = new Map<string, Range[]>();
     for (const run of runsOf(words)) {
       const { from, to, pieces } = run;
-      for (const { text, cost } of spellingsOf(pieces, typos))
-        for (const name of this.byJoinedWords.get(text) ?? []) addTo(found, name, { from, to, cost });
+      for (const spelling of spellingsOf(pieces, typos))
+        for (const name of this.spelt(spelling)) addTo(found, name, { from, to, cost: spelling.cost });
       if (!parts || !run.isSpoken) continue;
       for (const [name, cost] of this.holding(pieces, typos))
         addTo(found, name, { from, to, cost: COST.part + cost });
     }
     return found;
+  }
+
+  /** A typo counts only for a name that has the mended word, or a match would tell that a hidden name has it. */
+  private spelt({ text, mended = [] }: Spelling): string[] {
+    const names = this.byJoinedWords.get(text) ?? [];
+    return names.filter((name) => mended.every((word) => this.wordsOfNames.get(name)?.includes(word)));
   }
 
   /** The names with these words and more, as "Recurring revenue" is for "revenue". */
@@ -92,15 +101,19 @@ const numbersOf = (word: string): Variant[] =>
   otherNumbers(word).map((text) => ({ text, cost: COST.otherNumber }));
 
 /** The pieces joined: as they are, with typos mended, and in the other number. */
-function spellingsOf(pieces: string[], typos: Map<string, Variant[]>): Variant[] {
+function spellingsOf(pieces: string[], typos: Map<string, Variant[]>): Spelling[] {
   // The pairs of slips in a long run would be too many to try.
   const mostSlips = pieces.length <= 4 ? 2 : 1;
-  let spellings: Variant[] = [{ text: '', cost: 0 }];
+  let spellings: Spelling[] = [{ text: '', cost: 0 }];
   for (const piece of pieces) {
     const variants = [{ text: piece, cost: 0 }, ...(typos.get(piece) ?? [])];
     spellings = spellings
-      .flatMap((start) =>
-        variants.map(({ text, cost }) => ({ text: start.text + text, cost: start.cost + cost })),
+      .flatMap(({ mended = [], ...start }) =>
+        variants.map(({ text, cost }) => ({
+          text: start.text + text,
+          cost: start.cost + cost,
+          mended: cost > 0 ? [...mended, text] : mended,
+        })),
       )
       .filter(({ cost }) => cost <= mostSlips * COST.slip);
   }

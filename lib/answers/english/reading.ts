@@ -17,6 +17,8 @@ import type { Times } from './times';
 export const PLANS: Record<Intent, (meant: Meant) => Plan> = {
   up: (meant) => trace('up', meant),
   down: (meant) => trace('down', meant),
+  isUpstream: (meant) => trace('down', meant),
+  isDownstream: (meant) => trace('up', meant),
   writes: (meant) => trace('down', meant),
   both: lineage,
   lineage,
@@ -75,7 +77,10 @@ export function readingOf(plan: Plan, times: Times): Reading {
   const { question, input, part = null, page, view = input } = plan;
   // A change that is planned for next week hits what is there today.
   if (question !== 'impact' && times.isFuture) throw new Declined(NO_FORECAST);
-  if (question !== 'impact' && times.isPeriod && !plan.period)
+  // "Last week" is no period where it may be an aside, but today's trace is not last week's.
+  const isPast =
+    question === 'trace' && times.at === undefined && (times.since ?? times.now) < times.now - 2 * DAY;
+  if (question !== 'impact' && (times.isPeriod || isPast) && !plan.period)
     throw new Declined(
       'That answer is of one moment, not of a period. Ask it "as of" a day, or without a time.',
     );

@@ -1,4 +1,5 @@
 /** Questions that are not for Ask, whatever they name. */
+import { THINGS } from './intents';
 import type { Sentence } from './sentence';
 
 const ORDERS =
@@ -20,6 +21,16 @@ const NEGATIONS = [
   'but',
   'not [directly] (takes|flows|fed) .. X & !(why|if|breaks)',
   'not (upstream|downstream) of X & !why',
+  `(what|who) [${THINGS}] not (writes|fills|owner|breaks|changed|change|dropped|renamed|failing|fail|late|broken|personal)`,
+  `(what|who) [${THINGS}] not reads [from] X`,
+  'columns .. X not (tagged|tags) & !(personal|C|why)',
+];
+/** These ask about what another answer lists, as in "who owns what feeds X?". */
+const TWO_STEPS = [
+  'owner .. (upstream|downstream|flows|takes|reads|writes|fills) .. X & !(if|breaks|tell)',
+  'downstream & (failing|late|broken|quality) & !(if|when|breaks|why|cause)',
+  '(drop|rename|retype) (upstream|downstream) of X',
+  'flows (job|jobs) .. (writes|fills|reads) .. X',
 ];
 
 export function refusalOf(sentence: Sentence): string | undefined {
@@ -32,6 +43,8 @@ export function refusalOf(sentence: Sentence): string | undefined {
     return 'Headwater knows how data flows, but not its values, size, cost or speed, or who may read it.';
   if (sentence.says(...NEGATIONS))
     return 'Ask cannot leave things out. Ask for all of it, and filter the list.';
+  if (sentence.says(...TWO_STEPS))
+    return 'That takes two questions. Ask for the list, and then about one thing in it.';
 }
 
 export const NO_FORECAST = 'Headwater knows what has happened, and foretells nothing.';

@@ -28,6 +28,7 @@ export function slips(typed: string, word: string): number {
   if (edits > 2 || digitsOf(typed) !== digitsOf(word)) return Infinity;
   const shorter = Math.min(typed.length, word.length);
   if (edits === 2 && shorter >= 3 && sorted(typed) === sorted(word)) return 1;
-  if (edits === 2) return shorter >= 8 ? 2 : Infinity;
+  // Another start makes an opposite: `internal` and `external`, `approved` and `unapproved`.
+  if (edits === 2) return shorter >= 8 && typed[0] === word[0] ? 2 : Infinity;
   return shorter >= (typed.length === word.length ? 5 : 3) ? 1 : Infinity;
 }

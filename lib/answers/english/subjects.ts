@@ -59,11 +59,13 @@ export class Subjects {
       ({ from }, index) => !(isRename && index > 0 && meaningAt(words, from - 1) === 'to'),
     );
     const strong = named.filter(({ strength }) => strength !== 'plain');
+    const isListed = ({ from, to }: Span): boolean =>
+      named.some((other) => other.from === to || other.to === from);
     const isMeant = (mention: Mention): boolean =>
       strong.length === 0 ||
       strong.includes(mention) ||
       (mention.cost < COST.part &&
-        strong.some(({ from }) => words[from].clause === words[mention.from].clause));
+        (isListed(mention) || strong.some(({ from }) => words[from].clause === words[mention.from].clause)));
     const meant = named.filter(isMeant);
     const keys = meant.map(({ places }) => JSON.stringify(places));
     return meant.filter((_, index) => keys.indexOf(keys[index]) === index);

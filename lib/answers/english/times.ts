@@ -23,7 +23,16 @@ const UP_TO_NOW =
   /^(?:(?:in|for|over|during|within) )?(?:the )?(?:last|past|this|previous)\b(?! night| \w+day)/i;
 /** Words that the parser takes for times, and that are more often something else. */
 const NO_TIME =
-  /^(?:now|may|sat|sun|mon|wed|mar|second|a second|(?:at )?\d+|(?:the |an? |for an? )?(?:day|week|month|year|night|morning|evening|afternoon))$/i;
+  /^(?:now|second|a second|(?:at )?\d+|(?:the |an? |for an? )?(?:day|week|month|year|night|morning|evening|afternoon))$/i;
+/** These are times only after a word such as "since". */
+const SHORT = /^(?:may|sat|sun|mon|wed|mar)$/i;
+/** After these, a lone month or weekday is a name: "above march", "the Monday review dashboard". */
+const BEFORE_A_NAME = /\b(?:the|above|below|feeds|drop|(?<!as )of)\s+$/i;
+
+function isTime(text: string, before: string): boolean {
+  const isName = /^(?!yesterday|today)\w+$/i.test(text) && BEFORE_A_NAME.test(before);
+  return !isName && !NO_TIME.test(text) && (!SHORT.test(text) || LEAD.test(before));
+}
 
 /** Where a period of the calendar that holds `now` starts. Weeks start on Monday. */
 function startOfThis(unit: string, now: Instant): Instant {
@@ -69,7 +78,7 @@ function timesOf({ text, start, end }: ParsedResult, lead: string, now: Instant)
 
 /** The times of a question, and its text with blanks in their place. */
 export async function readTimes(question: string, now: Instant): Promise<{ times: Times; rest: string }> {
-  const unclear = /(?<!\S)\d{1,2}[./]\d{1,2}[./]\d{2,4}\b/.exec(question);
+  const unclear = /(?<!\S)\d{1,2}(?:[./]\d{1,2}[./]\d{2,4}|\/\d{1,2})\b/.exec(question);
   if (unclear)
     throw new Declined(`${unclear[0]} may be day first or month first. Write it as 2026-03-05 or 5 March.`);
   // Loaded here, so that other commands start without it.
@@ -77,7 +86,7 @@ export async function readTimes(question: string, now: Instant): Promise<{ times
   const plain = question.replace(NAME, (name) => '#'.repeat(name.length));
   const found = casual
     .parse(plain, { instant: new Date(now), timezone: 0 })
-    .filter(({ text }) => !NO_TIME.test(text));
+    .filter(({ text, index }) => isTime(text, plain.slice(0, index)));
   let rest = question;
   const every = found.map((result) => {
     const lead = LEAD.exec(plain.slice(0, result.index));

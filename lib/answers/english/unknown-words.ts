@@ -4,11 +4,21 @@ import type { Sentence, Sign, Term } from './sentence';
 
 const MOST_PASSED_OVER = 3;
 const EMPTY_SIGNS: Sign[] = ['unknown', 'stop', 'N', 'me', 'it', 'and'];
+/** Where an unknown word can only be another name: in a list, or as in "does X feed payroll?". */
+const A_SECOND_NAME = [
+  'X (and|or) unknown$',
+  '(drop|rename|retype) X and (?!X)\\w+$',
+  '(drop|rename|retype|X) [stop|and|or|unknown] unknown (stop|and|or) [and|or] X',
+  '(drop|rename|retype) (?:(?!X)\\w+ )?and X',
+  '^X (flows|used|takes|fed) [to|by|in|on|from] unknown$',
+];
+/** A name of which some words are English, and so were passed over: "the audit table", "the orders summary table". */
+const A_SPOKEN_NAME = /\bthe (?:X )*(?:(?!the )\w{3,} ){1,2}(?:table|dashboard)\b(?! X)/;
 
 const is = (term: Term | undefined, ...signs: Sign[]): boolean =>
   term !== undefined && signs.includes(term.sign);
 
-/** The unknown name of which a known one is only a part: "the payroll revenue dashboard", "payroll in orders". */
+/** The unknown name of which a known one is only a part: "the payroll revenue dashboard", "orders in staging". */
 export function widerName(subject: Mention, { terms, words }: Sentence): Mention | undefined {
   const index = terms.findIndex(({ sign, from }) => sign === 'X' && from === subject.from);
   const [before, after] = [terms[index - 1], terms[index + 1]];
@@ -22,8 +32,12 @@ export function widerName(subject: Mention, { terms, words }: Sentence): Mention
 
   if (after?.from !== subject.to) return undefined;
   const isOfOtherKind = is(after, 'dashboard', 'job', 'model');
+  const next = terms[index + 2];
+  if (is(after, 'in') && is(next, 'unknown')) return unknownAt({ from: subject.from, to: next.to });
+  const isOpen = subject.strength === 'plain' || words[subject.to - 1].key === 's';
   const goesOn =
-    is(after, 'unknown') && (subject.strength === 'plain' || is(terms[index + 2], 'column', 'metric'));
+    (is(after, 'unknown') && (isOpen || is(next, 'column', 'metric'))) ||
+    (is(after, 'N') && !is(next, 'hops') && !is(before, 'hops'));
   return isOfOtherKind || goesOn ? unknownAt({ from: subject.from, to: after.to }) : undefined;
 }
 
@@ -38,7 +52,7 @@ export function leavesMeaningOpen(sentence: Sentence, subjects: Mention[]): bool
     : Infinity;
   if (unknown.some(({ isName, key, start }) => isName && !/^\d/.test(key) && start < newNamesFrom))
     return true;
-  if (sentence.says('X (and|or) unknown$')) return true;
+  if (sentence.says(...A_SECOND_NAME) || A_SPOKEN_NAME.test(sentence.spokenText())) return true;
 
   const asking = subjects.length > 0 ? subjects : terms.filter((term) => !is(term, ...EMPTY_SIGNS));
   const near = unknown.filter(({ clause }) => asking.some(({ from }) => words[from].clause === clause));

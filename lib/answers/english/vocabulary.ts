@@ -49,6 +49,7 @@ const MEANINGS = {
     'upstream upstreams up_stream above sources source origin/s parent/s ancestor/s ancestry input/s dependencies deps backward/s back upward/s feeder/s predecessors behind',
   downstream:
     'downstream downstreams down_stream below dependant/s dependent/s children child descendant/s consumer/s output/s forward/s onward/s downward/s usage/s target/s destination/s successors reverse_dependencies',
+  asSource: 'as_source as_a_source as_input as_an_input as_a_dependency as_a_parent as_an_upstream',
   up: 'up',
   down: 'down',
   directly: 'direct/ly immediate/ly',
@@ -160,6 +161,7 @@ const FILLER = `
   asset/s object/s system/s place/s location_of lakehouse warehouse databricks headwater prod production
   analysis assessment summary status state map chain tree out off_the_top anymore any_more longer already
   very quite pretty totally completely suddenly somehow urgent/ly asap paged ticket request morning tonight overnight
+  indirect/ly transitive/ly direct/ly_or_indirect/ly direct/ly_and_indirect/ly
   raw copy copies class category how_many how_far far possible_to able yes well hmm um somewhere any_idea
   im_new new_here new_to root ultimate every single main key various specific particular relevant related exact proper properly probably apparently usually normally ok_so sorry guys fyi btw ugh argh omg wtf heck earth involving concerning regarding yet
 `;

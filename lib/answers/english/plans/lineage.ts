@@ -15,6 +15,13 @@ const CHANGES_SAID: Record<Change, string> = {
   failure: 'a failure of',
 };
 
+/** The change is to something in X, and not to all of it. */
+const OF_A_PART = [
+  '(drop|rename|retype) .. (from|in) X',
+  '(drop|rename|retype) .. (unknown|column) (on|of) X',
+  '(drop|rename|retype) X of (unknown|column|columns)',
+];
+
 export function trace(direction: Direction, { roots: [root], sentence }: Meant): Plan {
   if (isProcess(root)) return details(root, direction === 'up' ? 'reads' : 'writes');
   const depth = sentence.numberBeside('hops') || (sentence.says('directly') ? 1 : undefined);
@@ -50,6 +57,10 @@ export function impact({ roots, sentence }: Meant, given?: Change): Plan {
     failure: 'fail|failing|late|down|broken|if X breaks|not (writes|run|written|flows|unknown)',
     values: 'values|change|changed|formula|computed|wrong|symptom',
   });
+  if (!given && roots.every(({ column }) => column === null) && sentence.says(...OF_A_PART))
+    throw new Declined(`That names no known column of ${names}.`);
+  if (!given && !asked && sentence.says('if (me|X) unknown'))
+    throw new Declined('Impact is known for a drop, a rename, a new type, new values or a failure.');
   const change = given ?? asked ?? 'drop';
   const input = { node: roots.map(({ name }) => name), change };
   return {
@@ -65,6 +76,8 @@ export function changes(meant: Meant): Plan {
   const [root] = roots;
   if (root && isProcess(root))
     throw new Declined(`Changes are kept by table. Ask about what ${called(root)} writes.`);
+  if (times.since === undefined && /\b(?:since|after)\b/.test(sentence.spokenText()))
+    throw new Declined('That time is not understood. Write it as Tuesday, 5 March or 2026-03-05.');
   if (root && sentence.says('downstream')) {
     const said = `The edges that came or went downstream of ${called(root)}`;
     const input = { node: root.name, direction: 'down' };
