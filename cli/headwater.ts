@@ -51,29 +51,40 @@ const program = new Command('headwater')
   .configureHelp({ showGlobalOptions: true })
   .exitOverride();
 addCommonOptions(program);
+
+program.commandsGroup('Start here:');
 addServerCommands(program);
-addWriteCommands(program);
-addDeclaredCommands(program);
-addReplayCommands(program);
 addAskCommand(program);
+
+program.commandsGroup('Ask about lineage:');
 addQuestionCommands(program);
-addExportCommand(program);
 addImpactCommand(program);
-addPiiCommand(program);
 addCheckCommand(program);
-addQualityCommands(program);
-addChangesCommands(program);
 addCauseCommands(program);
 addDerivationCommand(program);
+addQualityCommands(program);
+addChangesCommands(program);
 addUnusedCommands(program);
+addPiiCommand(program);
+addExportCommand(program);
+addMcpCommand(program);
+
+program.commandsGroup('Bring lineage in:');
+addWriteCommands(program);
+addReplayCommands(program);
+addDeclaredCommands(program);
 addStitchingCommands(program);
+
+program.commandsGroup('Administer:');
+addDoctorCommand(program);
 addHealthCommands(program);
-addRetentionCommands(program);
 addAlertCommands(program);
 addAccessCommands(program);
-addMcpCommand(program);
-addDoctorCommand(program);
+addRetentionCommands(program);
 addBundleCommand(program);
+
+// Last, or every command's own `help` would inherit the heading.
+program.commandsGroup('Start here:').helpCommand(true);
 
 const exitCode = await program.parseAsync().then(() => process.exitCode ?? 0, report);
 // Next and the warehouse driver keep timers, so the process is ended once its output is out.

@@ -57,7 +57,7 @@ export const askOutput = z.object({
 export type Asked = z.infer<typeof askOutput>;
 
 export const ASK = {
-  about: 'Reads a question in plain English as one of the other questions, and answers that',
+  about: 'The answer to a question in plain English, and how the question was read',
   input: askInput,
   output: askOutput,
 };
