@@ -42,12 +42,25 @@ function cellText(value: Cells[string]): string {
   return printable(String(value ?? ''));
 }
 
+const ALIGNED_ROWS = 1000;
+
+/** Joins short pages, so that a table that a person would read is aligned as one. */
+async function* gathered(pages: Table['pages']): AsyncIterable<Cells[]> {
+  let held: Cells[] = [];
+  for await (const rows of pages) {
+    held = held.concat(rows);
+    if (held.length < ALIGNED_ROWS) continue;
+    yield held;
+    held = [];
+  }
+  if (held.length > 0) yield held;
+}
+
 /** Columns are as wide as the widest cell so far, so that nothing waits for the last row. */
 async function* asText({ columns, pages }: Table): AsyncIterable<string> {
   const widths = columns.map(() => 0);
   let header = [columns.map((column) => column.toUpperCase())];
-  for await (const rows of pages) {
-    if (rows.length === 0) continue;
+  for await (const rows of gathered(pages)) {
     const lines = [...header, ...rows.map((row) => columns.map((column) => cellText(row[column])))];
     for (const cells of lines) cells.forEach((cell, at) => (widths[at] = Math.max(widths[at], cell.length)));
     const padded = lines.map((cells) => cells.map((cell, at) => cell.padEnd(widths[at])).join('  '));

@@ -17,7 +17,7 @@ const TERMINAL_COLUMNS = ['status', 'dataset', 'column', 'classes', 'path'];
 function tellAround({ summary, coverage, gaps }: Pii): void {
   tell(summary);
   const starts = Object.entries(coverage).map(([kind, since]) => `${kind} ${since?.slice(0, 10) ?? 'none'}`);
-  tell(`Evidence from: ${starts.join(', ')}.`);
+  tell(`Evidence starts: ${starts.join(', ')}.`);
   tellGaps(gaps);
 }
 

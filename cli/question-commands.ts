@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import { EDGES, parseInput, QUESTIONS } from '@/lib/answers/shapes/questions';
 import type { Trace } from '@/lib/answers/shapes/trace';
+import { groupBy } from '@/lib/model/multimap';
 import { edgesTable, tableOf } from '@/lib/server/tabular';
 import { withBackend } from './connect';
 import { addInputOptions, type CommonOptions } from './options';
@@ -13,9 +14,13 @@ function tellAround({ summary, nodes, matched, cycle, consumers, processes, data
   tellListed(nodes.length, matched);
   if (cycle) tell('It lies on a cycle.');
   for (const [heading, refs] of Object.entries({ 'Read by': consumers, Processes: processes })) {
-    const more = refs.length > SHOWN ? ', and more (see --format json)' : '';
-    const labels = refs.slice(0, SHOWN).map((ref) => ref.label);
-    if (labels.length > 0) tell(`${heading}: ${labels.join(', ')}${more}`);
+    // Labels repeat: every view has a "View definition".
+    const labels = Array.from(
+      groupBy(refs, (ref) => ref.label),
+      ([label, { length }]) => (length > 1 ? `${label} (${length})` : label),
+    );
+    const more = labels.length > SHOWN ? ', and more (see --format json)' : '';
+    if (labels.length > 0) tell(`${heading}: ${labels.slice(0, SHOWN).join(', ')}${more}`);
   }
   if (data.newest_event) tell(`Newest lineage: ${data.newest_event}`);
   tellGaps(gaps);

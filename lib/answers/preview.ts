@@ -177,7 +177,9 @@ function summaryOf(
   { datasets, known, edges: count, ending, gone }: ImportPreview['total'],
 ): string {
   return [
-    `${counted(files, 'file')} would give ${counted(count, 'edge')} among ${counted(datasets, 'dataset')}, ${known || 'none'} of them known already.`,
+    datasets + count === 0
+      ? `${counted(files, 'file')} would give no edge and no dataset.`
+      : `${counted(files, 'file')} would give ${counted(count, 'edge')} among ${counted(datasets, 'dataset')}, ${known || 'none'} of them known already.`,
     ending > 0 && `${counted(ending, 'edge')} would end.`,
     gone > 0 && `${counted(gone, 'table')} would be taken as gone.`,
   ]
