@@ -24,7 +24,7 @@ test('a replay is followed to its end, and a failure is told with its cause', as
   expect(told).toMatch(/is at 0%.*failed at 49%.*is at 49%.*is done/s);
 });
 
-test('the commands list and discard an event that an import refused, and record no replay that cannot run', async () => {
+test('the commands list and discard an event that an import refused, and record no replay or pass that cannot run', async () => {
   const folder = mkdtempSync(path.join(tmpdir(), 'headwater-replay-'));
   onTestFinished(() => rmSync(folder, { recursive: true }));
   const run = (...words: string[]) =>
@@ -41,4 +41,6 @@ test('the commands list and discard an event that an import refused, and record 
     err: expect.stringContaining('No warehouse is set'),
   });
   expect(JSON.parse((await run('replay', 'status')).out)).toEqual({ replay: null });
+  expect((await run('sync')).err).toContain('No warehouse is set');
+  expect((await run('status')).out).toContain('No pass has ended');
 });

@@ -199,7 +199,11 @@ export class Service {
     if (isRanged(options)) return this.replays.run(options);
     // Beside the job, only its own rows are the heartbeat.
     const kind = options.besideJob ? 'beside_job' : 'sync';
-    const pass = (): Promise<SyncReport> => this.logged(kind, () => this.poll(options), options.signal);
+    const pass = async (): Promise<SyncReport> => {
+      // With no warehouse set, the refusal is not a failed pass.
+      if (homeHostOf(this.settings) === undefined) await this.openSource();
+      return this.logged(kind, () => this.poll(options), options.signal);
+    };
     return this.syncs.add(pass, { throwOnTimeout: true });
   }
 
