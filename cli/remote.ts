@@ -12,13 +12,13 @@ import { OPERATIONS, type OperationName, type OperationOutput } from '@/lib/answ
 import { importPreview, type ImportPreview } from '@/lib/answers/shapes/preview';
 import { QUESTIONS, type OutputOf, type QuestionName } from '@/lib/answers/shapes/questions';
 import { messageOf, Problem, type ProblemCode } from '@/lib/model/errors';
+import { JSON_LINES } from '@/lib/model/json-lines';
 import { isLitter } from '@/lib/model/litter';
 import { formatTime, MINUTE, type Instant } from '@/lib/model/time';
 import { AGENT_HEADER } from '@/lib/server/agents';
 import type { Backend } from '@/lib/server/backend';
 import type { ExportName } from '@/lib/server/exports';
 import type { ExportFormat } from '@/lib/server/impact-export';
-import { JSON_LINES } from '@/lib/server/progress';
 import { flagsOf } from '@/lib/sources/sql/defaults';
 import type { ImportOptions } from '@/lib/sync/import';
 import type { ImportReport } from '@/lib/sync/import-report';

@@ -1,7 +1,6 @@
 /** Long work tells a caller who asks for it how far it is, in JSON Lines. The last line is the usual answer. */
+import { JSON_LINES } from '@/lib/model/json-lines';
 import { Visit } from './visit';
-
-export const JSON_LINES = 'application/x-ndjson';
 
 /** Proxies cut off an answer that is silent for a minute or so. */
 const EMPTY_LINE_EVERY = 15_000;

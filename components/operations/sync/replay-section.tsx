@@ -3,6 +3,7 @@ import { type FormEvent, type ReactNode, useEffect, useRef } from 'react';
 import { Awaited } from '@/components/states/awaited';
 import { Ago } from '@/components/ui/ago';
 import { Confirm, Field, FIELD, FormDialog } from '@/components/ui/form-dialog';
+import { ProgressBar } from '@/components/ui/progress-bar';
 import { Section } from '@/components/ui/section';
 import type { Replay } from '@/lib/answers/shapes/replay';
 import { DAY, formatDate, formatTime, parseTime } from '@/lib/model/time';
@@ -82,16 +83,7 @@ function Progress({ replay }: { replay: Replay }): ReactNode {
         )}
       </div>
       <p role="status">{summary}</p>
-      {state !== 'done' && (
-        <div
-          role="progressbar"
-          aria-label="Share of the range that is read"
-          aria-valuenow={Math.floor(100 * progress)}
-          className="h-1.5 overflow-hidden rounded-full bg-hover"
-        >
-          <div style={{ width: `${100 * progress}%` }} className="h-full bg-accent transition-[width]" />
-        </div>
-      )}
+      {state !== 'done' && <ProgressBar label="Share of the range that is read" share={progress} />}
       {fault && <Fault>{fault}</Fault>}
     </div>
   );

@@ -1,6 +1,7 @@
 import { LoaderCircle } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Fault } from '@/components/operations/sync/parts';
+import { ProgressBar } from '@/components/ui/progress-bar';
 import { Problem } from '@/lib/model/errors';
 import type { Progress } from './use-upload';
 
@@ -11,7 +12,7 @@ interface WorkingProps {
   onCancel?: () => void;
 }
 
-export function Working({ progress: { phase, share }, work, onCancel }: WorkingProps): ReactNode {
+export function Working({ progress: { phase, share, step }, work, onCancel }: WorkingProps): ReactNode {
   const label = { packing: 'Packing the files', sending: 'Sending the files', reading: work }[phase];
   return (
     <div className="flex flex-wrap items-center gap-3">
@@ -19,9 +20,8 @@ export function Working({ progress: { phase, share }, work, onCancel }: WorkingP
       <p role="status" className="font-medium">
         {label}…
       </p>
-      {share !== undefined && (
-        <progress aria-label={label} value={share} className="h-1.5 w-40 accent-accent" />
-      )}
+      {share !== undefined && <ProgressBar label={label} share={share} className="w-40" />}
+      {step && <p className="min-w-0 text-xs wrap-anywhere text-muted">{step}</p>}
       {onCancel && (
         <button className="control" onClick={onCancel}>
           Cancel

@@ -1,17 +1,33 @@
 import { useMutation, type UseMutationResult } from '@tanstack/react-query';
 import { useRef, useState } from 'react';
-import type { z } from 'zod';
+import { z } from 'zod';
 import { withQuery } from '@/lib/model/addresses';
 import { outcomeOf, unanswered } from '@/components/api/ask';
+import { failure } from '@/lib/answers/shapes/common';
+import { JSON_LINES } from '@/lib/model/json-lines';
 
 export interface Progress {
   phase: 'packing' | 'sending' | 'reading';
   share?: number;
+  /** What the server last said that it is doing. */
+  step?: string;
 }
 
 export interface Offer {
   pack: (signal: AbortSignal, progress: (share: number) => void) => Promise<Blob>;
   query: object;
+}
+
+const told = z.object({ progress: z.string() });
+
+/** Undefined for half a line, or a proxy's own page. */
+function lastLineOf({ responseText }: XMLHttpRequest): unknown {
+  const text = responseText.trimEnd();
+  try {
+    return JSON.parse(text.slice(text.lastIndexOf('\n') + 1));
+  } catch {
+    return undefined;
+  }
 }
 
 /** Not `fetch`, which tells nothing of an upload's progress. */
@@ -26,9 +42,13 @@ function send(
     const request = new XMLHttpRequest();
     request.open('POST', path);
     request.setRequestHeader('content-type', 'application/x-tar');
-    request.responseType = 'json';
+    request.setRequestHeader('accept', JSON_LINES);
     request.upload.onprogress = ({ loaded }) => tell({ phase: 'sending', share: loaded / body.size });
     request.upload.onload = () => tell({ phase: 'reading' });
+    request.onprogress = () => {
+      const step = told.safeParse(lastLineOf(request)).data?.progress;
+      if (step) tell({ phase: 'reading', step });
+    };
     request.onload = () => resolve(request);
     request.onerror = request.onabort = () => reject(unanswered());
     signal.addEventListener('abort', () => request.abort());
@@ -49,9 +69,13 @@ export function useUpload<Shape extends z.ZodType>(route: string, shape: Shape):
       const { signal } = (running.current = new AbortController());
       setProgress({ phase: 'packing' });
       const archive = await pack(signal, (share) => setProgress({ phase: 'packing', share }));
+      setProgress({ phase: 'sending', share: 0 });
       const path = withQuery(`/api/v1/${route}`, { ...query, path: '/', own: true });
-      const { status, response } = await send(path, archive, signal, setProgress);
-      return outcomeOf(status, response, shape);
+      const request = await send(path, archive, signal, setProgress);
+      const answer = lastLineOf(request);
+      if (request.status === 200 && (!answer || told.safeParse(answer).success)) throw unanswered();
+      // A refusal that follows progress comes under the status 200.
+      return outcomeOf(failure.safeParse(answer).success ? 400 : request.status, answer, shape);
     },
   });
   const cancel = (): void => {
