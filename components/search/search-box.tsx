@@ -2,6 +2,7 @@ import { Command } from 'cmdk';
 import { ArrowRight, Search } from 'lucide-react';
 import { useRouter } from 'next/navigation';
 import { type KeyboardEvent, type ReactNode, useEffect, useRef, useState } from 'react';
+import { flushSync } from 'react-dom';
 import { lineageHref, withQuery } from '@/lib/model/addresses';
 import { useTime } from '@/components/api/use-time';
 import { Prose } from '@/components/ui/prose';
@@ -13,6 +14,8 @@ import { LIKE_A_QUESTION, type Offers, useOffers } from './use-offers';
 
 const PICKING_LABEL = 'Search tables, columns, jobs and dashboards';
 const ASKING_LABEL = 'Search, or ask a question';
+/** What stands for a name in an example, such as TABLE.COLUMN. */
+const PLACEHOLDER = /\b(TABLE(\.COLUMN)?|NAME)\b/;
 
 interface Picking {
   /** In place of opening the result's lineage. A box that picks looks at names alone, and takes no questions. */
@@ -100,6 +103,11 @@ export function SearchBox(props: Props): ReactNode {
     router.push(withQuery(path, { at }));
     onOpen?.();
   };
+  const typeExample = (example: string): void => {
+    flushSync(() => setText(example));
+    const found = PLACEHOLDER.exec(example);
+    if (found) input.current?.setSelectionRange(found.index, found.index + found[0].length);
+  };
 
   // A page whose whole name is typed comes first.
   const named = places.filter(([, label]) => label.split(':')[0].toLowerCase() === typed.toLowerCase());
@@ -170,7 +178,7 @@ export function SearchBox(props: Props): ReactNode {
           {named.map(pageItem)}
           {reading && <ReadingItem reading={reading} question={offers.question} onOpen={openReading} />}
           {asked && <ChoiceItems asked={asked} onOpen={openReading} />}
-          <ExampleItems examples={examples} onType={setText} />
+          <ExampleItems examples={examples} onType={typeExample} />
           {listed.length > results.length && results.length > 0 && (
             <div aria-hidden className="-mx-1 my-1 border-t" />
           )}
