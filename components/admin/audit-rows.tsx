@@ -79,7 +79,7 @@ function AuditRow({
         </time>
       </td>
       <td>
-        {actor} <Badge title="How they proved who they are">{proof}</Badge>
+        {actor} {proof !== actor && <Badge title="How they proved who they are">{proof}</Badge>}
       </td>
       <td>
         <span className={clsx('flex items-center gap-1.5', colour)}>

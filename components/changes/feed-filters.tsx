@@ -6,6 +6,7 @@ import { Menu, MenuChoices } from '@/components/ui/menu';
 import { Name } from '@/components/ui/name';
 import { Popover } from '@/components/ui/popover';
 import { counted, formatCount } from '@/components/wording/counts';
+import { formatMoment } from '@/components/wording/times';
 import { CHANGE_KINDS, type Feed } from '@/lib/answers/shapes/changes';
 import { KINDS_SHOWN } from './change-kinds';
 import type { FeedView } from './use-feed-view';
@@ -31,7 +32,9 @@ export function FeedFilters({ view, feed }: { view: FeedView; feed: Feed | undef
         trigger={
           <button className="control">
             <CalendarRange className="text-muted" />{' '}
-            {view.since === null ? periodOf(view.days) : `Since ${view.since.slice(0, 10)}`}
+            {view.since === null
+              ? periodOf(view.days)
+              : `Since ${formatMoment(view.since).replace(', 00:00 UTC', '')}`}
           </button>
         }
       >

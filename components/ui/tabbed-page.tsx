@@ -26,8 +26,8 @@ export function TabbedPage({ title, tabs, current, hrefOf, children }: Props): R
     <>
       <PageTitle>{shown === tabs[0] ? title : `${shown.label} · ${title}`}</PageTitle>
       <div className="flex shrink-0 flex-wrap items-center gap-x-4 border-b px-4 print:hidden">
-        <h1 className="leading-11 font-semibold">{title}</h1>
-        <nav aria-label={title} className="flex grow max-sm:-ml-2.5 max-sm:basis-full">
+        <h1 className="leading-11 font-semibold max-sm:grow">{title}</h1>
+        <nav aria-label={title} className="flex grow max-sm:order-last max-sm:-ml-2.5 max-sm:basis-full">
           {tabs.map(({ name, label }) => (
             <Link
               key={name}
