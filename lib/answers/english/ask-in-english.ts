@@ -3,7 +3,7 @@ import type { Asked, AskInput, Reading } from '@/lib/answers/shapes/english';
 import { QUESTIONS, type OutputOf, type QuestionName } from '@/lib/answers/shapes/questions';
 import { Problem } from '@/lib/model/errors';
 import { counted } from '@/lib/model/wording';
-import type { z } from 'zod';
+import { z } from 'zod';
 import { Declined } from './declined';
 import { datasetSummary, processSummary } from './details-summary';
 import { declined, interpret } from './interpret';
@@ -28,7 +28,9 @@ const SUMMARIES: { [Name in QuestionName]?: (answer: OutputOf<Name>, part: Readi
 /** The nearest to the limit that a question takes; nothing where it takes none. */
 function limitFor(name: QuestionName, limit: number): { limit?: number } {
   const field: z.ZodType | undefined = (QUESTIONS[name].input as z.ZodObject).shape.limit;
-  return field?.safeParse(limit).success ? { limit } : {};
+  if (!field) return {};
+  const { minimum = 0, maximum = limit } = z.toJSONSchema(field, { io: 'input' });
+  return { limit: Math.max(minimum, Math.min(limit, maximum)) };
 }
 
 async function answered<Name extends QuestionName>(

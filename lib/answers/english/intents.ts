@@ -57,8 +57,9 @@ const ABOUT = {
     'breaks & if',
     '(drop|rename|retype) [table|column|of] X & !(why|cause|wrong|symptom|changed|when|upstream)',
     'droppable',
-    `happens & (if|when) & (${PLANNED}|fail|failing|late|broken|wrong|down|not|values)`,
-    `if & (${PLANNED}|fail|failing|late|down|values) & !(why|cause) & !if .. changed (upstream|in|on|to)`,
+    'happens & if',
+    `happens & when & (${PLANNED}|fail|failing|late|broken|wrong|down|not|values)`,
+    `if & (${PLANNED}|fail|failing|late|down|values|typename) & !(why|cause) & !if .. changed (upstream|in|on|to)`,
     `(tell|fine|problem) & (drop|rename|retype|change) & !why & !X .. change$`,
     'me [to|unknown] (drop|dropped|rename|renamed|retype|change) & !how me & !(why|cause|wrong)',
     'X (dropped|renamed)$ & !what & !when & !why & !(wrong|cause)',
@@ -66,7 +67,7 @@ const ABOUT = {
   cause: [
     'cause',
     `why & (${TROUBLE}|not|drop|dropped|change|changed|up|down|missing|warned)`,
-    '(wrong|broken) & !(upstream|changed)',
+    '(wrong|broken) & !changed & !stop (who|where it takes|what it flows|what flows it)',
     'X .. symptom & !(how|quality|computed|formula|changed)',
     `problem & (what|unknown) & X & !quality & !upstream & with`,
   ],
@@ -78,11 +79,7 @@ const ABOUT = {
   personal: [CLEAN, 'protected'],
   failing: ['(failing|late|warned|broken) (in|of) X & !(why|quality)'],
   keeper: ['(jobs|job|who|what) holds X fresh'],
-  quality: [
-    'breaks & upstream',
-    '^how X$',
-    'quality|fine|fresh|late|failing|fail|warned|problem|broken|wrong',
-  ],
+  quality: ['breaks & upstream', '^how X$', 'quality|fine|fresh|late|failing|fail|warned|problem'],
   derivation: [
     'formula & !formula (takes|reads) X',
     'computed & !computed (from|on|with|takes) X',
@@ -156,5 +153,24 @@ const OVERALL = {
 
 export type Intent = keyof typeof ABOUT | keyof typeof OVERALL;
 
-export const intentAbout = (sentence: Sentence): Intent | undefined => sentence.choose(ABOUT);
-export const intentOverall = (sentence: Sentence): Intent | undefined => sentence.choose(OVERALL);
+/** A meaning that weighs too much to be passed over, and the intents that account for it. */
+const ONLY_FOR: Record<string, Intent[]> = {
+  if: ['impact', 'erasure', 'unused'],
+  why: ['cause', 'missing', 'quality', 'failing'],
+  broken: ['cause', 'impact', 'quality', 'failing', 'changes', 'missing'],
+  'wrong|cause': ['cause', 'impact', 'missing', 'changes', 'failing'],
+  'drop|rename|retype': ['impact', 'changes', 'cause', 'unused', 'erasure', 'readers', 'down'],
+  'fail|failing|late': ['impact', 'cause', 'quality', 'failing', 'changes', 'freshness', 'runs', 'search'],
+  'changed|renamed': ['changes', 'cause', 'impact'],
+};
+
+function accounting(sentence: Sentence, intent: Intent | undefined): Intent | undefined {
+  const isLeft = ([meaning, intents]: [string, Intent[]]): boolean =>
+    sentence.says(meaning) && !intents.some((each) => each === intent);
+  return Object.entries(ONLY_FOR).some(isLeft) ? undefined : intent;
+}
+
+export const intentAbout = (sentence: Sentence): Intent | undefined =>
+  accounting(sentence, sentence.choose(ABOUT));
+export const intentOverall = (sentence: Sentence): Intent | undefined =>
+  accounting(sentence, sentence.choose(OVERALL));

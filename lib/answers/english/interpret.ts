@@ -133,6 +133,8 @@ class Interpreter {
   private async unknown(subject: Mention): Promise<Asked> {
     const { lineage } = this.question;
     const text = this.textOf(subject);
+    // It throws, and says that the store is empty or that nothing is granted.
+    if (lineage.nodes.visible().length === 0) await locate(lineage, text);
     const { results } = await search(lineage, { q: text, at: this.at, limit: MOST_SUGGESTIONS, in: 'names' });
     const near = await Promise.all(results.map(({ name }) => locate(lineage, name)));
     const choices = await this.choices(subject, near, (place) => [place]);

@@ -10,10 +10,14 @@ const A_SECOND_NAME = [
   '(drop|rename|retype) X and (?!X)\\w+$',
   '(drop|rename|retype|X) [stop|and|or|unknown] unknown (stop|and|or) [and|or] X',
   '(drop|rename|retype) (?:(?!X)\\w+ )?and X',
+  '^what flows X changed$',
   '^X (flows|used|takes|fed) [to|by|in|on|from] unknown$',
 ];
 /** A name of which some words are English, and so were passed over: "the audit table", "the orders summary table". */
 const A_SPOKEN_NAME = /\bthe (?:X )*(?:(?!the )\w{3,} ){1,2}(?:table|dashboard)\b(?! X)/;
+/** Fillers that are part of a name where they stand next to one: "raw orders", "name in orders". */
+const BEFORE_A_NAME = /^(?:raw|user|audit|legal|system|warehouse)$/;
+const A_COLUMN = /^(?:name|status|state|category|class|summary)$/;
 
 const is = (term: Term | undefined, ...signs: Sign[]): boolean =>
   term !== undefined && signs.includes(term.sign);
@@ -24,6 +28,11 @@ export function widerName(subject: Mention, { terms, words }: Sentence): Mention
   const [before, after] = [terms[index - 1], terms[index + 1]];
   if (is(before, 'unknown') && before.to === subject.from && !words[subject.from].isName)
     return unknownAt({ from: before.from, to: subject.to });
+
+  const keyAt = (at: number): string => (words[at]?.isEnglish ? words[at].key : '');
+  if (BEFORE_A_NAME.test(keyAt(subject.from - 1))) return unknownAt({ ...subject, from: subject.from - 1 });
+  if (keyAt(subject.from - 1) === 'in' && A_COLUMN.test(keyAt(subject.from - 2)))
+    return unknownAt({ ...subject, from: subject.from - 2 });
 
   const kind = Number(is(terms[index - 2], 'column', 'metric'));
   const held = terms[index - 2 - kind];
