@@ -21,15 +21,20 @@ const MAY_IMPORT = {
   doctor: ['access', 'alerts', 'sign-in', 'server', 'store', 'sync'],
   server: ['access', 'alerts', 'sign-in', 'answers', 'graph', 'mcp', 'store', 'sync', 'sources'],
 };
+/** Each folder of `components` may import those before it. */
+const COMPONENTS =
+  `wording api ui states view marks search quality details list graph panel changes cause provenance
+  impact unused admin personal operations systems catalog home explorer sign-in shell`
+    .split(/\s+/)
+    .map((name) => `components/${name}`);
 const TESTS = ['**/*.test.ts', 'test/**', 'e2e/**'];
 
-function onlyImports(folder, allowed, { allowTypeImports = false } = {}) {
+function onlyImports(folder, allowed, { typesOfLib = false } = {}) {
+  const names = [folder, 'lib/model', ...allowed].join('|');
+  const message = `${folder} may import only ${['lib/model', ...allowed].join(', ')}.`;
   const patterns = [
-    {
-      regex: `^@/(?!(${[folder, 'lib/model', ...allowed].join('|')})(/|$))`,
-      message: `${folder} may import only ${['lib/model', ...allowed].join(', ')}.`,
-      allowTypeImports,
-    },
+    { regex: `^@/(?!(lib|${names})(/|$))`, message },
+    { regex: `^@/(?=lib/)(?!(${names})(/|$))`, message, allowTypeImports: typesOfLib },
     { regex: '^\\.\\./', message: 'Import from other folders through "@/".' },
   ];
   return {
@@ -57,5 +62,10 @@ export default defineConfig(
       allowed.map((name) => `lib/${name}`),
     ),
   ),
-  onlyImports('components', ['lib/answers/shapes', 'lib/sql-lineage/tokens'], { allowTypeImports: true }),
+  onlyImports('components', ['lib/answers/shapes', 'lib/sql-lineage/tokens'], { typesOfLib: true }),
+  COMPONENTS.map((folder, place) =>
+    onlyImports(folder, [...COMPONENTS.slice(0, place), 'lib/answers/shapes', 'lib/sql-lineage/tokens'], {
+      typesOfLib: true,
+    }),
+  ),
 );

@@ -1,8 +1,8 @@
 import { SearchX } from 'lucide-react';
 import Link from 'next/link';
 import type { ReactNode } from 'react';
-import { PageTitle } from '@/components/shell/page-title';
 import { Notice } from '@/components/states/notice';
+import { PageTitle } from '@/components/ui/page-title';
 
 export default function NotFound(): ReactNode {
   return (

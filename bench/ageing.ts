@@ -1,7 +1,7 @@
 import { stat } from 'node:fs/promises';
 import { z } from 'zod';
 import { DAY } from '@/lib/model/time';
-import { storeFile } from '@/lib/server/data-folder';
+import { storeFile } from '@/lib/server/setup/data-folder';
 import { select, withDuckDb } from './duckdb';
 import { DAY_ZERO } from './generate/lakehouse';
 

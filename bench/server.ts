@@ -7,7 +7,7 @@ import getPort from 'get-port';
 import { z } from 'zod';
 import { traceOutput, type Trace } from '@/lib/answers/shapes/trace';
 import { formatName } from '@/lib/model/names';
-import { announcedServer } from '@/lib/server/data-folder';
+import { announcedServer } from '@/lib/server/setup/data-folder';
 import { environment, HEADWATER, type Settings } from './command';
 import type { Root } from './generate/lakehouse';
 import { whileRunning } from './processes';

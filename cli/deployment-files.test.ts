@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
-import { readSettings } from '@/lib/server/settings';
+import { readSettings } from '@/lib/server/setup/settings';
 import { listeningAddress, signInSettings } from '@/lib/sign-in/settings';
 import { syncSettings } from '@/lib/sync/poll/settings';
 

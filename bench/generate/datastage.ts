@@ -1,11 +1,10 @@
 /** A DataStage project's export, with the sizes of real ones: most of it is the designer's detail and compiled code. */
 import { open } from 'node:fs/promises';
+import { dsxParameterSet, list } from '@/lib/sources/datastage/fixtures';
 import {
   connector,
   dsxHeader,
   dsxJob,
-  dsxParameterSet,
-  list,
   type JobSketch,
   type StageSketch,
 } from '@/lib/sources/datastage/write-dsx';

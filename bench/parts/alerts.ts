@@ -6,7 +6,7 @@ import { stringify } from 'csv-stringify/sync';
 import { unrestricted } from '@/lib/access/viewer';
 import { Desk } from '@/lib/server/desk';
 import { Service } from '@/lib/server/service';
-import { readSettings } from '@/lib/server/settings';
+import { readSettings } from '@/lib/server/setup/settings';
 import { age } from '../ageing';
 import type { Part } from '../bench';
 import { duration, whole, type Measure } from '../report';

@@ -2,7 +2,7 @@ import { mkdir, rm, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { chromium } from '@playwright/test';
 import { z } from 'zod';
-import { FOUND_SOMETHING } from '@/cli/output';
+import { FOUND_SOMETHING } from '@/cli/common/output';
 import { chromiumLaunchOptions } from '@/e2e/browser';
 import { samplePolicies } from '@/lib/demo/sample-policies';
 import type { Part } from '../bench';

@@ -1,7 +1,7 @@
 import { chromium } from '@playwright/test';
 import { chromiumLaunchOptions } from '@/e2e/browser';
 import { formatName } from '@/lib/model/names';
-import { EXPORT_FORMATS } from '@/lib/server/impact-export';
+import { EXPORT_FORMATS } from '@/lib/server/exports/export-format';
 import type { Part } from '../bench';
 import { exported } from '../exported';
 import { duration, type Measure } from '../report';

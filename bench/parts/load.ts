@@ -3,7 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { z } from 'zod';
 import { traceOutput } from '@/lib/answers/shapes/trace';
 import { DAY, MINUTE } from '@/lib/model/time';
-import { storeFile } from '@/lib/server/data-folder';
+import { storeFile } from '@/lib/server/setup/data-folder';
 import type { Part } from '../bench';
 import { select, withDuckDb } from '../duckdb';
 import { Canary } from '../load/canary';

@@ -1,6 +1,6 @@
 import { cp } from 'node:fs/promises';
 import { chromium } from '@playwright/test';
-import { ALL_PAGES } from '@/components/shell/pages';
+import { ALL_PAGES } from '@/components/ui/pages';
 import { chromiumLaunchOptions } from '@/e2e/browser';
 import { traceOutput } from '@/lib/answers/shapes/trace';
 import { formatName } from '@/lib/model/names';

@@ -1,7 +1,7 @@
 import { cp, rm, stat } from 'node:fs/promises';
 import { z } from 'zod';
 import { OPERATIONS } from '@/lib/answers/shapes/operations';
-import { storeFile } from '@/lib/server/data-folder';
+import { storeFile } from '@/lib/server/setup/data-folder';
 import { age } from '../ageing';
 import type { Part } from '../bench';
 import { headwater } from '../command';

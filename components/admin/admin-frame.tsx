@@ -2,8 +2,8 @@ import clsx from 'clsx';
 import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { useMe } from '@/components/api/use-me';
-import { PageTitle } from '@/components/shell/page-title';
 import { Awaited } from '@/components/states/awaited';
+import { PageTitle } from '@/components/ui/page-title';
 import { OPERATIONS } from '@/lib/answers/shapes/operations';
 import { may } from '@/lib/model/rights';
 

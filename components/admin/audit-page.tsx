@@ -7,7 +7,7 @@ import { useDebounce } from 'use-debounce';
 import { operate } from '@/components/api/operate';
 import { Awaited } from '@/components/states/awaited';
 import { Notice } from '@/components/states/notice';
-import { counted } from '@/components/wording/counts';
+import { counted } from '@/lib/model/wording';
 import { AdminFrame } from './admin-frame';
 import { AuditFilters, useAuditSearch } from './audit-filters';
 import { AuditRows } from './audit-rows';

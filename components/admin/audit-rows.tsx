@@ -29,10 +29,10 @@ import {
 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Badge } from '@/components/ui/badge';
+import { RecordTable } from '@/components/ui/record-table';
 import { formatMoment } from '@/components/wording/times';
 import type { ListedEntry } from '@/lib/answers/shapes/access';
 import type { AuditAction } from '@/lib/model/rights';
-import { RecordTable } from './record-table';
 
 type Look = [label: string, icon: LucideIcon, colour?: string];
 

@@ -8,14 +8,14 @@ import { operate } from '@/components/api/operate';
 import { Awaited } from '@/components/states/awaited';
 import { Notice } from '@/components/states/notice';
 import { FilterInput } from '@/components/ui/filter-input';
+import { RecordTable } from '@/components/ui/record-table';
 import type { ListedToken } from '@/lib/answers/shapes/access';
 import { foldCase } from '@/lib/model/names';
 import { AdminFrame } from './admin-frame';
 import { AgentsState } from './agents-state';
 import { IssueToken } from './issue-token';
-import { RecordTable } from './record-table';
-import { TOKENS_KEY } from './use-token-change';
 import { TokenRow } from './token-row';
+import { TOKENS_KEY } from './use-token-change';
 
 const COLUMNS = { Name: '', Roles: 'w-36', Sees: '', Issued: '', State: 'w-68' };
 

@@ -2,7 +2,6 @@ import clsx from 'clsx';
 import { ChevronRight, Globe, Library } from 'lucide-react';
 import Link from 'next/link';
 import { type ReactNode, useState } from 'react';
-import { detailsHref } from '@/lib/model/addresses';
 import { useAnswer } from '@/components/api/use-answer';
 import { useTime } from '@/components/api/use-time';
 import { Skeleton } from '@/components/states/awaited';
@@ -11,10 +10,11 @@ import { KindIcon } from '@/components/ui/kind';
 import { Name } from '@/components/ui/name';
 import { Rows } from '@/components/ui/rows';
 import { SystemBadge } from '@/components/ui/system-badge';
-import { counted, formatCount } from '@/components/wording/counts';
 import type { Tree, TreeInput } from '@/lib/answers/shapes/tree';
+import { detailsHref } from '@/lib/model/addresses';
 import { placeOf } from '@/lib/model/names';
 import { systemOf, withoutScheme } from '@/lib/model/systems';
+import { counted, formatCount } from '@/lib/model/wording';
 
 const ROW = 'flex h-7 w-full items-center gap-1.5 rounded-md px-1.5 text-xs hover:bg-hover';
 

@@ -2,24 +2,24 @@
 
 import { CalendarRange, Download, SearchX, Stethoscope } from 'lucide-react';
 import { type ReactNode, useRef } from 'react';
-import { lineageHref, withQuery } from '@/lib/model/addresses';
 import { useAnswer } from '@/components/api/use-answer';
+import { ProducedBy } from '@/components/details/produced-by';
 import { PageSearch } from '@/components/search/search-box';
-import { PageTitle } from '@/components/shell/page-title';
 import { Awaited } from '@/components/states/awaited';
 import { Gaps } from '@/components/states/gaps';
 import { Notice } from '@/components/states/notice';
 import { Menu, MenuChoices } from '@/components/ui/menu';
+import { PageTitle } from '@/components/ui/page-title';
 import { Pager } from '@/components/ui/pager';
 import { Prose } from '@/components/ui/prose';
 import { RootHeading } from '@/components/ui/root-heading';
 import { Section } from '@/components/ui/section';
 import { ShareMenu } from '@/components/ui/share-menu';
 import { TimeControl } from '@/components/ui/time-control';
-import { counted } from '@/components/wording/counts';
 import { MAX_DAYS, type Cause } from '@/lib/answers/shapes/cause';
+import { lineageHref, withQuery } from '@/lib/model/addresses';
 import { roleOf } from '@/lib/model/kinds';
-import { ProducedBy } from './produced-by';
+import { counted } from '@/lib/model/wording';
 import { RunAgain } from './run-again';
 import { Suspects } from './suspects';
 import { type CauseView, type SetCauseView, useCauseView } from './use-cause-view';

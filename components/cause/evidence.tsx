@@ -1,19 +1,19 @@
 import { ArrowRight, RotateCw, Waypoints, Zap } from 'lucide-react';
 import Link from 'next/link';
 import type { ReactNode } from 'react';
-import { impactHref, lineageHref } from '@/lib/model/addresses';
 import { ExpressionDiff } from '@/components/changes/expression-diff';
 import { Facts } from '@/components/ui/facts';
+import { NodeLink } from '@/components/ui/node-link';
 import { Prose } from '@/components/ui/prose';
 import { OpenInDatabricks, WorkspaceLink } from '@/components/ui/workspace-link';
-import { counted, formatCount } from '@/components/wording/counts';
 import { EDGE_LABELS } from '@/components/wording/edge-kinds';
 import { isHidden } from '@/components/wording/hidden';
 import { formatMoment } from '@/components/wording/times';
 import type { CauseStep, Suspect } from '@/lib/answers/shapes/cause';
 import type { ChangeEvidence } from '@/lib/answers/shapes/changes';
 import type { TroubleTold } from '@/lib/answers/shapes/quality';
-import { NodeLink } from './node-link';
+import { impactHref, lineageHref } from '@/lib/model/addresses';
+import { counted, formatCount } from '@/lib/model/wording';
 
 const SEEN_IN: Record<ChangeEvidence, string> = {
   catalog: 'Two listings of the catalog',

@@ -1,10 +1,10 @@
 import type { ReactNode, Ref } from 'react';
 import { Badge } from '@/components/ui/badge';
+import { NodeLink } from '@/components/ui/node-link';
 import { Section } from '@/components/ui/section';
 import { OpenInDatabricks } from '@/components/ui/workspace-link';
-import { formatCount } from '@/components/wording/counts';
 import type { Cause, Rerun } from '@/lib/answers/shapes/cause';
-import { NodeLink } from './node-link';
+import { formatCount } from '@/lib/model/wording';
 
 function RerunRow({ run, at }: { run: Rerun; at: string | null }): ReactNode {
   const { step, process, writes, total_writes, again, cycle } = run;

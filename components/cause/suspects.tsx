@@ -1,13 +1,13 @@
 import clsx from 'clsx';
 import { ChevronRight } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { StatusBadge } from '@/components/quality/status-badge';
 import { Badge } from '@/components/ui/badge';
 import { Prose } from '@/components/ui/prose';
-import { counted } from '@/components/wording/counts';
+import { StatusBadge } from '@/components/ui/status-badge';
 import { isHidden } from '@/components/wording/hidden';
 import { formatMoment } from '@/components/wording/times';
 import type { Cause, Connection, Standing, Suspect } from '@/lib/answers/shapes/cause';
+import { counted } from '@/lib/model/wording';
 import { Evidence } from './evidence';
 import { TimeAxis, TimeMark, type Period } from './timeline';
 

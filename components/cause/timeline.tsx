@@ -1,7 +1,7 @@
 import clsx from 'clsx';
 import { scaleSqrt } from 'd3-scale';
 import type { ReactNode } from 'react';
-import { STATUS_LOOKS } from '@/components/quality/status-badge';
+import { STATUS_LOOKS } from '@/components/ui/status-badge';
 import type { Cause, Suspect } from '@/lib/answers/shapes/cause';
 import { DAY, HOUR } from '@/lib/model/time';
 

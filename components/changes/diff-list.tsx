@@ -1,16 +1,16 @@
 import { CornerDownRight, Download } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { withQuery } from '@/lib/model/addresses';
 import type { Input } from '@/components/api/ask';
-import { Pager } from '@/components/ui/pager';
-import type { View } from '@/components/explorer/use-view';
+import { ChangeLabel, LINE_CHANGES } from '@/components/marks/change-marks';
 import { Name } from '@/components/ui/name';
-import { counted } from '@/components/wording/counts';
+import { Pager } from '@/components/ui/pager';
+import type { View } from '@/components/view/use-view';
 import { EDGE_LABELS } from '@/components/wording/edge-kinds';
 import { isHidden, readable } from '@/components/wording/hidden';
 import type { ChangedEdge, Diff } from '@/lib/answers/shapes/changes';
+import { withQuery } from '@/lib/model/addresses';
 import { formatName } from '@/lib/model/names';
-import { ChangeLabel, LINE_CHANGES } from './change-marks';
+import { counted } from '@/lib/model/wording';
 
 const PAGE = 100;
 

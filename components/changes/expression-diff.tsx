@@ -1,6 +1,6 @@
 import { type ReactNode, useMemo } from 'react';
-import { Withheld } from '@/components/provenance/parts';
 import { Expression, RemovedLiterals } from '@/components/ui/expression';
+import { Withheld } from '@/components/ui/statement-parts';
 import type { ExpressionChange } from '@/lib/answers/shapes/changes';
 import type { SqlStep } from '@/lib/answers/shapes/sql';
 import { changedRanges } from './changed-ranges';

@@ -1,13 +1,13 @@
 import { Zap } from 'lucide-react';
 import Link from 'next/link';
 import { type ReactNode, useCallback, useState } from 'react';
-import { detailsHref, impactHref, withQuery } from '@/lib/model/addresses';
 import type { Input } from '@/components/api/ask';
 import { useAnswer } from '@/components/api/use-answer';
-import { NodeLink } from '@/components/cause/node-link';
+import { NodeLink } from '@/components/ui/node-link';
 import { Prose } from '@/components/ui/prose';
 import { formatMoment } from '@/components/wording/times';
 import type { ChangeEvidence, FeedEntry } from '@/lib/answers/shapes/changes';
+import { detailsHref, impactHref, withQuery } from '@/lib/model/addresses';
 import { formatTime } from '@/lib/model/time';
 import { KINDS_SHOWN } from './change-kinds';
 import { ExpressionDiff } from './expression-diff';

@@ -5,9 +5,9 @@ import { FilterInput } from '@/components/ui/filter-input';
 import { Menu, MenuChoices } from '@/components/ui/menu';
 import { Name } from '@/components/ui/name';
 import { Popover } from '@/components/ui/popover';
-import { counted, formatCount } from '@/components/wording/counts';
 import { formatMoment } from '@/components/wording/times';
 import { CHANGE_KINDS, type Feed } from '@/lib/answers/shapes/changes';
+import { counted, formatCount } from '@/lib/model/wording';
 import { KINDS_SHOWN } from './change-kinds';
 import type { FeedView } from './use-feed-view';
 

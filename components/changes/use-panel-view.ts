@@ -1,5 +1,5 @@
 import { useAnswer } from '@/components/api/use-answer';
-import type { View } from '@/components/explorer/use-view';
+import type { View } from '@/components/view/use-view';
 import { isHidden } from '@/components/wording/hidden';
 
 /** The view for the side panel. A removed edge has evidence only at the earlier time of a comparison. */

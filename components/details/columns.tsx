@@ -2,15 +2,15 @@ import { ScrollText, Waypoints } from 'lucide-react';
 import Link from 'next/link';
 import { parseAsString, useQueryState } from 'nuqs';
 import type { ReactNode } from 'react';
-import { lineageHref, provenanceHref } from '@/lib/model/addresses';
-import { ColumnMark } from '@/components/personal/overlay/overlay-mark';
-import { OverlayToggle } from '@/components/personal/overlay/overlay-toggle';
+import { ColumnMark } from '@/components/marks/overlay-mark';
+import { OverlayToggle } from '@/components/marks/overlay-toggle';
 import { Badge, Tags } from '@/components/ui/badge';
 import { FilterInput } from '@/components/ui/filter-input';
 import { Name } from '@/components/ui/name';
 import { Rows } from '@/components/ui/rows';
 import { Section } from '@/components/ui/section';
 import type { DatasetDetails } from '@/lib/answers/shapes/details';
+import { lineageHref, provenanceHref } from '@/lib/model/addresses';
 import { foldCase, formatName } from '@/lib/model/names';
 
 interface Props extends Pick<DatasetDetails, 'columns'> {

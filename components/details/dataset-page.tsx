@@ -1,14 +1,14 @@
 'use client';
 
 import type { ReactNode } from 'react';
-import { lineageHref } from '@/lib/model/addresses';
 import { useAnswer } from '@/components/api/use-answer';
-import { PageTitle } from '@/components/shell/page-title';
 import { Awaited } from '@/components/states/awaited';
 import { GoneBadge } from '@/components/ui/badge';
 import { kindLabel } from '@/components/ui/kind';
 import { described, whereabouts } from '@/components/ui/node-row';
+import { PageTitle } from '@/components/ui/page-title';
 import { Section } from '@/components/ui/section';
+import { lineageHref } from '@/lib/model/addresses';
 import { Columns } from './columns';
 import { datasetFacts } from './dataset-facts';
 import { DetailsFrame, useSubject } from './details-frame';

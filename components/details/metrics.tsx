@@ -2,16 +2,16 @@ import { ChevronDown, Play, ScrollText, Stethoscope, Waypoints } from 'lucide-re
 import Link from 'next/link';
 import { parseAsString, useQueryState } from 'nuqs';
 import { type ReactNode, useEffect, useRef } from 'react';
-import { causeHref, lineageHref, provenanceHref } from '@/lib/model/addresses';
-import { ProducedBy } from '@/components/cause/produced-by';
 import { Badge } from '@/components/ui/badge';
 import { Expression } from '@/components/ui/expression';
 import { FilterInput } from '@/components/ui/filter-input';
 import { Rows } from '@/components/ui/rows';
 import { Section } from '@/components/ui/section';
 import type { Metric, Widget } from '@/lib/answers/shapes/metrics';
+import { causeHref, lineageHref, provenanceHref } from '@/lib/model/addresses';
 import { foldCase, formatName, placeOf } from '@/lib/model/names';
 import { systemOf } from '@/lib/model/systems';
+import { ProducedBy } from './produced-by';
 
 const WIDGETS_AT_FIRST = 50;
 const SHOWN_SOURCES = 6;

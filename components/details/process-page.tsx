@@ -1,13 +1,13 @@
 'use client';
 
 import { type ReactNode, useState } from 'react';
-import { lineageHref } from '@/lib/model/addresses';
 import { useAnswer } from '@/components/api/use-answer';
-import { PageTitle } from '@/components/shell/page-title';
 import { Awaited } from '@/components/states/awaited';
 import { Badge } from '@/components/ui/badge';
 import { kindLabel } from '@/components/ui/kind';
+import { PageTitle } from '@/components/ui/page-title';
 import { Section } from '@/components/ui/section';
+import { lineageHref } from '@/lib/model/addresses';
 import { roleOf } from '@/lib/model/kinds';
 import { DetailsFrame, useSubject } from './details-frame';
 import { Metrics } from './metrics';

@@ -1,15 +1,15 @@
 import clsx from 'clsx';
 import { ChevronRight, CircleCheck, CircleDashed, CircleSlash, CircleX, type LucideIcon } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import { detailsHref } from '@/lib/model/addresses';
 import { NodeRow } from '@/components/ui/node-row';
 import { Rows } from '@/components/ui/rows';
 import { WorkspaceLink } from '@/components/ui/workspace-link';
-import { formatCount } from '@/components/wording/counts';
 import { formatDuration, formatMoment } from '@/components/wording/times';
 import type { NodeRef } from '@/lib/answers/shapes/common';
 import type { ProcessDetails } from '@/lib/answers/shapes/details';
+import { detailsHref } from '@/lib/model/addresses';
 import type { RunState } from '@/lib/model/kinds';
+import { formatCount } from '@/lib/model/wording';
 
 type Run = ProcessDetails['runs'][number];
 

@@ -1,11 +1,11 @@
 import type { ReactNode } from 'react';
-import { detailsHref } from '@/lib/model/addresses';
 import { Ago } from '@/components/ui/ago';
 import { Badge } from '@/components/ui/badge';
 import { NodeRow } from '@/components/ui/node-row';
 import { Rows } from '@/components/ui/rows';
-import { formatCount } from '@/components/wording/counts';
 import type { DatasetDetails } from '@/lib/answers/shapes/details';
+import { detailsHref } from '@/lib/model/addresses';
+import { formatCount } from '@/lib/model/wording';
 
 interface Props {
   uses: (DatasetDetails['readers'][number] & { current?: boolean })[];

@@ -5,9 +5,9 @@ import { useAnswer } from '@/components/api/use-answer';
 import { Awaited } from '@/components/states/awaited';
 import { Name } from '@/components/ui/name';
 import { Popover } from '@/components/ui/popover';
+import type { View } from '@/components/view/use-view';
 import type { Root } from '@/lib/answers/shapes/trace';
 import { formatName } from '@/lib/model/names';
-import type { View } from './use-view';
 
 const WHOLE = 'All columns';
 

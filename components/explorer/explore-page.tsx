@@ -10,20 +10,20 @@ import { pictureOf } from '@/components/graph/use-picture';
 import { Busiest, StartPage } from '@/components/home/start-page';
 import { AnswerList } from '@/components/list/answer-list';
 import { SidePanel } from '@/components/panel/side-panel';
-import { PageTitle } from '@/components/shell/page-title';
-import { useWideScreen } from '@/components/shell/use-wide-screen';
 import { Awaited } from '@/components/states/awaited';
 import { Gaps } from '@/components/states/gaps';
 import { Badge } from '@/components/ui/badge';
+import { PageTitle } from '@/components/ui/page-title';
 import { Prose } from '@/components/ui/prose';
+import { useWideScreen } from '@/components/ui/use-wide-screen';
+import { useTraces } from '@/components/view/use-traces';
+import { useView, type View } from '@/components/view/use-view';
 import { formatMoment } from '@/components/wording/times';
 import type { Diff } from '@/lib/answers/shapes/changes';
 import type { Trace } from '@/lib/answers/shapes/trace';
 import { ticketOf } from './ticket';
 import { Toolbar } from './toolbar';
 import { gapsOf } from './trace-gaps';
-import { useTraces } from './use-traces';
-import { useView, type View } from './use-view';
 
 export function ExplorePage(): ReactNode {
   const view = useView();

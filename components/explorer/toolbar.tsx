@@ -1,8 +1,7 @@
 import { Check, ChevronDown, Funnel, Minus } from 'lucide-react';
 import Link from 'next/link';
 import type { ReactNode } from 'react';
-import { detailsHref } from '@/lib/model/addresses';
-import { OverlayToggle } from '@/components/personal/overlay/overlay-toggle';
+import { OverlayToggle } from '@/components/marks/overlay-toggle';
 import { GoneBadge } from '@/components/ui/badge';
 import { KindIcon } from '@/components/ui/kind';
 import { Menu, MenuChoices } from '@/components/ui/menu';
@@ -10,13 +9,14 @@ import { Label, Name } from '@/components/ui/name';
 import { QuestionLinks } from '@/components/ui/question-links';
 import { ShareMenu } from '@/components/ui/share-menu';
 import { CompareControl, TimeControl } from '@/components/ui/time-control';
-import { counted } from '@/components/wording/counts';
+import type { View } from '@/components/view/use-view';
 import type { Shared } from '@/components/wording/ticket';
 import { formatMoment } from '@/components/wording/times';
 import type { Root } from '@/lib/answers/shapes/trace';
+import { detailsHref } from '@/lib/model/addresses';
 import { roleOf } from '@/lib/model/kinds';
+import { counted } from '@/lib/model/wording';
 import { ColumnPicker } from './column-picker';
-import type { View } from './use-view';
 
 const DIRECTIONS = [
   ['up', 'Upstream'],

@@ -1,20 +1,20 @@
 import clsx from 'clsx';
 import { Boxes, Fingerprint, LayoutDashboard, Lock, Plus } from 'lucide-react';
 import type { ButtonHTMLAttributes, ReactNode } from 'react';
-import { markInWords, OverlayMark } from '@/components/personal/overlay/overlay-mark';
-import { useMark } from '@/components/personal/overlay/use-mark';
+import { markInWords, OverlayMark } from '@/components/marks/overlay-mark';
+import { useMark } from '@/components/marks/use-mark';
 import { Marks } from '@/components/quality/marks';
-import { STATUS_LOOKS } from '@/components/quality/status-badge';
 import { useBadge } from '@/components/quality/use-badge';
 import { badgeInWords } from '@/components/quality/wording';
 import { GoneBadge } from '@/components/ui/badge';
 import { hiddenLabel, KindIcon, kindLabel } from '@/components/ui/kind';
 import { Label, Name } from '@/components/ui/name';
 import { HiddenSummary, spokenName, Whereabouts } from '@/components/ui/node-row';
-import { counted, formatCount } from '@/components/wording/counts';
+import { STATUS_LOOKS } from '@/components/ui/status-badge';
 import { HIDDEN_PLACE, isHidden } from '@/components/wording/hidden';
 import { type Status, TROUBLED } from '@/lib/answers/shapes/quality';
 import { formatName, placeOf } from '@/lib/model/names';
+import { counted, formatCount } from '@/lib/model/wording';
 import type { Drawing } from './drawing';
 import { BOX_WIDTH, hasRestRow, HEADER_HEIGHT, ROW_HEIGHT } from './plan';
 

@@ -10,7 +10,7 @@ import {
   useRef,
   useState,
 } from 'react';
-import type { Selection } from '@/components/explorer/use-view';
+import type { Selection } from '@/components/view/use-view';
 import { nearestSpot, spotTowards } from './arrow-keys';
 import { CardBox, GroupBox, type SpotProps } from './boxes';
 import type { Drawing, Spot, Wire } from './drawing';

@@ -1,10 +1,10 @@
 import { FoldVertical } from 'lucide-react';
 import { type ReactNode, useCallback } from 'react';
-import type { View } from '@/components/explorer/use-view';
-import { PANEL_WIDTH } from '@/components/panel/side-panel';
 import { Awaited } from '@/components/states/awaited';
 import { Failure } from '@/components/states/failure';
 import { ExportPicture } from '@/components/ui/export-picture';
+import { PANEL_WIDTH } from '@/components/view/panel-width';
+import type { View } from '@/components/view/use-view';
 import type { Picture } from '@/lib/answers/shapes/picture';
 import { Canvas } from './canvas';
 import { useDrawing } from './use-drawing';

@@ -1,6 +1,6 @@
 import type { Input } from '@/components/api/ask';
 import { type Awaitable, useAnswer } from '@/components/api/use-answer';
-import type { View } from '@/components/explorer/use-view';
+import type { View } from '@/components/view/use-view';
 import { isHidden } from '@/components/wording/hidden';
 import type { Picture } from '@/lib/answers/shapes/picture';
 import { roleOf } from '@/lib/model/kinds';

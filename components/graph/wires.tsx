@@ -6,7 +6,7 @@ import {
   ChangeSign,
   LINE_CHANGES,
   type LineChange,
-} from '@/components/changes/change-marks';
+} from '@/components/marks/change-marks';
 import { EDGE_LABELS } from '@/components/wording/edge-kinds';
 import { EDGE_KINDS, type EdgeKind } from '@/lib/model/kinds';
 import type { Wire } from './drawing';

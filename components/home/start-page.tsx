@@ -1,18 +1,18 @@
 import { useQueryState } from 'nuqs';
 import type { ReactNode } from 'react';
-import { lineageHref } from '@/lib/model/addresses';
 import { useAnswer } from '@/components/api/use-answer';
 import { useTime } from '@/components/api/use-time';
 import { PageSearch } from '@/components/search/search-box';
-import { PageTitle } from '@/components/shell/page-title';
 import { Awaited } from '@/components/states/awaited';
 import { Gaps } from '@/components/states/gaps';
 import { NodeRow } from '@/components/ui/node-row';
+import { PageTitle } from '@/components/ui/page-title';
 import { Rows } from '@/components/ui/rows';
 import { Section } from '@/components/ui/section';
 import { TimeControl } from '@/components/ui/time-control';
-import { counted, formatCount } from '@/components/wording/counts';
 import type { Overview } from '@/lib/answers/shapes/overview';
+import { lineageHref } from '@/lib/model/addresses';
+import { counted, formatCount } from '@/lib/model/wording';
 import { EmptyStore } from './empty-store';
 
 interface Props {

@@ -8,11 +8,11 @@ import { Awaited } from '@/components/states/awaited';
 import { Failure } from '@/components/states/failure';
 import { FilterInput } from '@/components/ui/filter-input';
 import { spokenName } from '@/components/ui/node-row';
-import { formatCount } from '@/components/wording/counts';
 import type { Impact } from '@/lib/answers/shapes/impact';
+import { formatCount } from '@/lib/model/wording';
 import { describedHit, type Hit } from './hits';
-import { SeverityLabel } from './severity';
 import { type List, LISTS, PAGE_SIZE, pageOf } from './impact-question';
+import { SeverityLabel } from './severity';
 import type { ImpactView } from './use-impact-view';
 import { WhomToTell } from './whom-to-tell';
 

@@ -1,26 +1,26 @@
 'use client';
 
 import { type ReactNode, useDeferredValue } from 'react';
-import { impactHref } from '@/lib/model/addresses';
 import { useAnswer } from '@/components/api/use-answer';
 import { PageSearch } from '@/components/search/search-box';
-import { PageTitle } from '@/components/shell/page-title';
-import { useWideScreen } from '@/components/shell/use-wide-screen';
 import { Awaited } from '@/components/states/awaited';
 import { Gaps } from '@/components/states/gaps';
 import { NodeRow } from '@/components/ui/node-row';
+import { PageTitle } from '@/components/ui/page-title';
 import { Prose } from '@/components/ui/prose';
 import { Rows } from '@/components/ui/rows';
 import { Section } from '@/components/ui/section';
-import { counted } from '@/components/wording/counts';
+import { useWideScreen } from '@/components/ui/use-wide-screen';
 import type { Impact } from '@/lib/answers/shapes/impact';
+import { impactHref } from '@/lib/model/addresses';
+import { counted } from '@/lib/model/wording';
 import { ImpactGraph } from './impact-graph';
 import { ImpactLists } from './impact-lists';
+import { pageOf } from './impact-question';
 import { PathPanel } from './path-panel';
 import { canChange } from './roots';
 import { SeverityFilter } from './severity-filter';
 import { Toolbar } from './toolbar';
-import { pageOf } from './impact-question';
 import { type ImpactView, useImpactView } from './use-impact-view';
 import { useSelectedHit } from './use-selected-hit';
 

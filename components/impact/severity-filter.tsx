@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
-import { counted } from '@/components/wording/counts';
 import type { Counts, Impact } from '@/lib/answers/shapes/impact';
 import { SEVERITIES } from '@/lib/model/kinds';
+import { counted } from '@/lib/model/wording';
 import { SeverityLabel } from './severity';
 import type { ImpactView } from './use-impact-view';
 

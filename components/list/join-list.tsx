@@ -1,10 +1,10 @@
 import type { ReactNode } from 'react';
 import { useDebounce } from 'use-debounce';
 import type { PageInput } from '@/components/api/use-answer';
-import { PAGE_SIZE } from '@/components/explorer/use-traces';
-import type { View } from '@/components/explorer/use-view';
 import { Awaited } from '@/components/states/awaited';
 import { described, spokenName } from '@/components/ui/node-row';
+import { PAGE_SIZE } from '@/components/view/use-traces';
+import type { View } from '@/components/view/use-view';
 import type { Uses } from '@/lib/answers/shapes/derivation';
 import { usePages } from './use-pages';
 import { type Row, VirtualList } from './virtual-list';

@@ -1,9 +1,9 @@
 import type { ReactNode } from 'react';
 import { useDebounce } from 'use-debounce';
-import { PAGE_SIZE, tracePage } from '@/components/explorer/use-traces';
-import type { View } from '@/components/explorer/use-view';
 import { Awaited } from '@/components/states/awaited';
 import { described } from '@/components/ui/node-row';
+import { PAGE_SIZE, tracePage } from '@/components/view/use-traces';
+import type { View } from '@/components/view/use-view';
 import type { Direction } from '@/lib/model/kinds';
 import { usePages } from './use-pages';
 import { VirtualList } from './virtual-list';

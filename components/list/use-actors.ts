@@ -1,7 +1,7 @@
 import { useQueries } from '@tanstack/react-query';
 import { allOf, answerQuery, type Awaitable } from '@/components/api/use-answer';
-import { PAGE_SIZE, tracePage } from '@/components/explorer/use-traces';
-import type { View } from '@/components/explorer/use-view';
+import { PAGE_SIZE, tracePage } from '@/components/view/use-traces';
+import type { View } from '@/components/view/use-view';
 import { isHidden } from '@/components/wording/hidden';
 import type { NodeRef } from '@/lib/answers/shapes/common';
 import type { Trace } from '@/lib/answers/shapes/trace';

@@ -2,7 +2,7 @@ import { useQueries } from '@tanstack/react-query';
 import { useState } from 'react';
 import { useDebounce } from 'use-debounce';
 import { answerQuery, type Awaitable, type PageInput, useAnswer } from '@/components/api/use-answer';
-import { PAGE_SIZE } from '@/components/explorer/use-traces';
+import { PAGE_SIZE } from '@/components/view/use-traces';
 import type { OutputOf } from '@/lib/answers/shapes/questions';
 
 interface Pages<Answer> {

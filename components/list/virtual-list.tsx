@@ -10,15 +10,15 @@ import {
   useRef,
   useState,
 } from 'react';
-import type { Selection, View } from '@/components/explorer/use-view';
-import { markInWords, OverlayMark } from '@/components/personal/overlay/overlay-mark';
-import { useMark } from '@/components/personal/overlay/use-mark';
+import { markInWords, OverlayMark } from '@/components/marks/overlay-mark';
+import { useMark } from '@/components/marks/use-mark';
 import { Marks } from '@/components/quality/marks';
 import { useBadge } from '@/components/quality/use-badge';
 import { badgeInWords } from '@/components/quality/wording';
 import { GoneBadge } from '@/components/ui/badge';
 import { type Described, NodeSummary, spokenName } from '@/components/ui/node-row';
-import { counted, formatCount } from '@/components/wording/counts';
+import type { Selection, View } from '@/components/view/use-view';
+import { counted, formatCount } from '@/lib/model/wording';
 import { useKeptPlace } from './use-kept-place';
 
 const ROW_HEIGHT = 44;

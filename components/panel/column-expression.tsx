@@ -1,9 +1,9 @@
 import type { ReactNode } from 'react';
 import { useAnswer } from '@/components/api/use-answer';
-import { NodeLink } from '@/components/cause/node-link';
-import { OnlyDeletes, Remark, SqlTexts, Treatments } from '@/components/provenance/parts';
 import { Awaited } from '@/components/states/awaited';
+import { NodeLink } from '@/components/ui/node-link';
 import { Rows } from '@/components/ui/rows';
+import { OnlyDeletes, Remark, SqlTexts, Treatments } from '@/components/ui/statement-parts';
 import { VALUE_TRANSFORMS } from '@/lib/model/kinds';
 import { PanelList, STEPS_IN_PANEL } from './parts';
 

@@ -1,21 +1,21 @@
 import { ChevronRight } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { detailsHref } from '@/lib/model/addresses';
 import { useAnswer } from '@/components/api/use-answer';
 import { datasetFacts } from '@/components/details/dataset-facts';
 import { Users } from '@/components/details/users';
-import { OverlayFacts } from '@/components/personal/overlay/overlay-facts';
 import { BriefQuality } from '@/components/quality/node-quality';
 import { Awaited } from '@/components/states/awaited';
-import { DeclareLink } from '@/components/systems/declared/declare-link';
 import { GoneBadge, Tags } from '@/components/ui/badge';
+import { DeclareLink } from '@/components/ui/declare-link';
 import { Facts } from '@/components/ui/facts';
 import { described, NodeSummary, spokenName } from '@/components/ui/node-row';
 import { Rows } from '@/components/ui/rows';
-import { formatCount } from '@/components/wording/counts';
+import { detailsHref } from '@/lib/model/addresses';
 import type { Direction } from '@/lib/model/kinds';
 import { placeOf } from '@/lib/model/names';
+import { formatCount } from '@/lib/model/wording';
 import { ColumnExpression } from './column-expression';
+import { OverlayFacts } from './overlay-facts';
 import { type NodePanelProps, PANEL_ROW, PanelActions, PanelHead, PanelList } from './parts';
 
 const MAX_NEIGHBOURS = 200;

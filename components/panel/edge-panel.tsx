@@ -1,26 +1,26 @@
 import { ArrowDown, Lock, Plus, ScrollText, Spline } from 'lucide-react';
 import Link from 'next/link';
 import type { ReactNode } from 'react';
-import { declarationHref, detailsHref, provenanceHref } from '@/lib/model/addresses';
 import { useAnswer } from '@/components/api/use-answer';
-import type { View } from '@/components/explorer/use-view';
 import { EdgeKindLabel } from '@/components/graph/wires';
-import { Disagrees, Remark, SqlTexts, Treatments } from '@/components/provenance/parts';
 import { Awaited } from '@/components/states/awaited';
-import { ExplainsHidden } from '@/components/states/hidden';
-import { DeclareLink } from '@/components/systems/declared/declare-link';
+import { DeclareLink } from '@/components/ui/declare-link';
 import { Facts } from '@/components/ui/facts';
+import { ExplainsHidden } from '@/components/ui/hidden';
 import { kindLabel } from '@/components/ui/kind';
 import { described, NodeSummary } from '@/components/ui/node-row';
 import { Rows } from '@/components/ui/rows';
+import { Disagrees, Remark, SqlTexts, Treatments } from '@/components/ui/statement-parts';
 import { WorkspaceLink } from '@/components/ui/workspace-link';
-import { counted } from '@/components/wording/counts';
+import type { View } from '@/components/view/use-view';
 import { isHidden, readable } from '@/components/wording/hidden';
 import { originsInWords } from '@/components/wording/origins';
 import { formatDuration, formatMoment } from '@/components/wording/times';
 import type { EvidenceItem } from '@/lib/answers/shapes/details';
 import type { Root } from '@/lib/answers/shapes/trace';
+import { declarationHref, detailsHref, provenanceHref } from '@/lib/model/addresses';
 import { roleOf } from '@/lib/model/kinds';
+import { counted } from '@/lib/model/wording';
 import { PANEL_ROW, PanelList, STEPS_IN_PANEL } from './parts';
 
 export function EdgePanel({

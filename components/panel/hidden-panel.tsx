@@ -1,8 +1,8 @@
 import { ArrowDown, Lock, Spline } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { Selection, View } from '@/components/explorer/use-view';
-import { WhyHidden } from '@/components/states/hidden';
+import { WhyHidden } from '@/components/ui/hidden';
 import { Name } from '@/components/ui/name';
+import type { Selection, View } from '@/components/view/use-view';
 import { isHidden } from '@/components/wording/hidden';
 
 /** For a placeholder, or an edge that ends at one. It asks the server nothing, since no answer would come. */

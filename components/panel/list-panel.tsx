@@ -1,6 +1,6 @@
 import { X } from 'lucide-react';
 import { type ReactNode, useEffect, useEffectEvent, useRef } from 'react';
-import { PANEL_WIDTH } from './side-panel';
+import { PANEL_WIDTH } from '@/components/view/panel-width';
 
 interface Props {
   label: string;

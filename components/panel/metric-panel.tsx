@@ -1,14 +1,14 @@
 import type { ReactNode } from 'react';
-import { metricHref } from '@/lib/model/addresses';
 import { useAnswer } from '@/components/api/use-answer';
-import { ProducedBy } from '@/components/cause/produced-by';
 import { IncompleteBadge, metricCount } from '@/components/details/metrics';
-import type { View } from '@/components/explorer/use-view';
+import { ProducedBy } from '@/components/details/produced-by';
 import { Awaited } from '@/components/states/awaited';
 import { Badge } from '@/components/ui/badge';
 import { Facts } from '@/components/ui/facts';
 import { Rows } from '@/components/ui/rows';
+import type { View } from '@/components/view/use-view';
 import type { Widget } from '@/lib/answers/shapes/metrics';
+import { metricHref } from '@/lib/model/addresses';
 import { foldCase, splitParts } from '@/lib/model/names';
 import { ColumnExpression } from './column-expression';
 import { Neighbours } from './dataset-panel';

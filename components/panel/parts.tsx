@@ -1,13 +1,13 @@
 import { Crosshair } from 'lucide-react';
 import Link from 'next/link';
 import type { ReactNode } from 'react';
-import type { Named } from '@/lib/model/addresses';
-import type { View } from '@/components/explorer/use-view';
 import { type Kind, KindIcon, kindLabel } from '@/components/ui/kind';
 import { QuestionLinks } from '@/components/ui/question-links';
 import { SystemBadge } from '@/components/ui/system-badge';
 import { OpenInDatabricks } from '@/components/ui/workspace-link';
-import { formatCount } from '@/components/wording/counts';
+import type { View } from '@/components/view/use-view';
+import type { Named } from '@/lib/model/addresses';
+import { formatCount } from '@/lib/model/wording';
 
 export interface NodePanelProps {
   view: View;

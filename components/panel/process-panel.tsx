@@ -1,18 +1,18 @@
 import type { ReactNode } from 'react';
-import { detailsHref } from '@/lib/model/addresses';
 import { useAnswer } from '@/components/api/use-answer';
 import { processFacts } from '@/components/details/process-facts';
-import type { Selection } from '@/components/explorer/use-view';
-import { OverlayFacts } from '@/components/personal/overlay/overlay-facts';
 import { BriefQuality } from '@/components/quality/node-quality';
 import { Awaited } from '@/components/states/awaited';
 import { Badge } from '@/components/ui/badge';
 import { Facts } from '@/components/ui/facts';
 import { NodeSummary } from '@/components/ui/node-row';
 import { Rows } from '@/components/ui/rows';
+import type { Selection } from '@/components/view/use-view';
 import type { NodeRef } from '@/lib/answers/shapes/common';
+import { detailsHref } from '@/lib/model/addresses';
 import { roleOf } from '@/lib/model/kinds';
 import { MetricList } from './metric-panel';
+import { OverlayFacts } from './overlay-facts';
 import { type NodePanelProps, PANEL_ROW, PanelActions, PanelHead, PanelList } from './parts';
 
 /** A process or a consumer. */

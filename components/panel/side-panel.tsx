@@ -1,6 +1,7 @@
 import { X } from 'lucide-react';
 import { type CSSProperties, type ReactNode, useEffect, useRef } from 'react';
-import type { Selection, View } from '@/components/explorer/use-view';
+import { PANEL_WIDTH } from '@/components/view/panel-width';
+import type { Selection, View } from '@/components/view/use-view';
 import { isHidden } from '@/components/wording/hidden';
 import { roleOf } from '@/lib/model/kinds';
 import { impliedKind, isMetricName } from '@/lib/model/names';
@@ -9,8 +10,6 @@ import { EdgePanel } from './edge-panel';
 import { HiddenPanel } from './hidden-panel';
 import { MetricPanel } from './metric-panel';
 import { ProcessPanel } from './process-panel';
-
-export const PANEL_WIDTH = 336;
 
 /** Lies over the graph, so that opening it moves nothing. */
 export function SidePanel({ view, selection }: { view: View; selection: Selection }): ReactNode {

@@ -1,9 +1,9 @@
 import Link from 'next/link';
 import type { ReactNode } from 'react';
-import { provenanceHref } from '@/lib/model/addresses';
-import { NodeLink } from '@/components/cause/node-link';
+import { NodeLink } from '@/components/ui/node-link';
 import { isHidden } from '@/components/wording/hidden';
 import type { ColumnRef } from '@/lib/answers/shapes/derivation';
+import { provenanceHref } from '@/lib/model/addresses';
 import { formatName } from '@/lib/model/names';
 
 /** A column under its full name, since paper has no hover. It leads to its own provenance. */

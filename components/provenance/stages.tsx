@@ -2,11 +2,11 @@ import type { ReactNode } from 'react';
 import { Badge, GoneBadge } from '@/components/ui/badge';
 import { KindIcon } from '@/components/ui/kind';
 import { Section } from '@/components/ui/section';
+import { Remark } from '@/components/ui/statement-parts';
 import { isHidden, readable } from '@/components/wording/hidden';
 import type { DerivationAnswer, DerivedField } from '@/lib/answers/shapes/derivation';
 import { groupBy } from '@/lib/model/multimap';
 import { ColumnLink } from './column-link';
-import { Remark } from './parts';
 import { TransformationFacts } from './transformation';
 
 function Field({ field, at }: { field: DerivedField; at: string | null }): ReactNode {

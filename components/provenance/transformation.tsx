@@ -1,13 +1,13 @@
 import type { ReactNode } from 'react';
-import { NodeLink } from '@/components/cause/node-link';
 import { Facts } from '@/components/ui/facts';
+import { NodeLink } from '@/components/ui/node-link';
 import { Rows } from '@/components/ui/rows';
+import { Disagrees, OnlyDeletes, Remark, SqlTexts, Treatments } from '@/components/ui/statement-parts';
 import { originsInWords } from '@/components/wording/origins';
 import { formatMoment } from '@/components/wording/times';
 import type { ColumnRef, Transformation } from '@/lib/answers/shapes/derivation';
 import { formatName } from '@/lib/model/names';
 import { ColumnLink } from './column-link';
-import { Disagrees, OnlyDeletes, Remark, SqlTexts, Treatments } from './parts';
 
 interface Props {
   of: Transformation;

@@ -1,13 +1,13 @@
 import Link from 'next/link';
 import type { ReactNode } from 'react';
-import { causeHref, detailsHref, impactHref } from '@/lib/model/addresses';
 import { NodeRow, NodeSummary } from '@/components/ui/node-row';
 import { Prose } from '@/components/ui/prose';
-import { counted } from '@/components/wording/counts';
+import { StatusBadge } from '@/components/ui/status-badge';
 import { formatMoment } from '@/components/wording/times';
 import type { FailingDataset, QualityBadge } from '@/lib/answers/shapes/quality';
+import { causeHref, detailsHref, impactHref } from '@/lib/model/addresses';
+import { counted } from '@/lib/model/wording';
 import { Marks, UpstreamBadge } from './marks';
-import { StatusBadge } from './status-badge';
 
 function dependantsInWords({ dependants: { datasets, consumers } }: FailingDataset): string {
   const parts = [

@@ -1,9 +1,9 @@
 import clsx from 'clsx';
 import { CornerLeftUp } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { formatCount } from '@/components/wording/counts';
+import { PILL, STATUS_LOOKS, StatusBadge } from '@/components/ui/status-badge';
 import type { QualityBadge, UpstreamMark } from '@/lib/answers/shapes/quality';
-import { PILL, STATUS_LOOKS, StatusBadge } from './status-badge';
+import { formatCount } from '@/lib/model/wording';
 import { hasOwnStatus, statusInWords, upstreamInWords } from './wording';
 
 /** Outlined, since the trouble is another's. `brief` leaves only the count. */

@@ -1,21 +1,21 @@
 import type { UseQueryResult } from '@tanstack/react-query';
 import Link from 'next/link';
 import type { ReactNode } from 'react';
-import { detailsHref } from '@/lib/model/addresses';
 import { useAnswer } from '@/components/api/use-answer';
 import { Awaited } from '@/components/states/awaited';
 import { Gaps } from '@/components/states/gaps';
 import { Prose } from '@/components/ui/prose';
 import { Rows } from '@/components/ui/rows';
 import { Section } from '@/components/ui/section';
+import { StatusBadge } from '@/components/ui/status-badge';
 import { WorkspaceLink } from '@/components/ui/workspace-link';
-import { formatCount } from '@/components/wording/counts';
 import { isHidden } from '@/components/wording/hidden';
 import { formatMoment } from '@/components/wording/times';
 import type { Gap } from '@/lib/answers/shapes/common';
 import type { Quality, TroubleTold } from '@/lib/answers/shapes/quality';
+import { detailsHref } from '@/lib/model/addresses';
+import { formatCount } from '@/lib/model/wording';
 import { Plots } from './plots';
-import { StatusBadge } from './status-badge';
 import { Verdict } from './verdict';
 
 const LISTED = 200;

@@ -1,6 +1,6 @@
 import { scaleLinear } from 'd3-scale';
 import type { ReactNode } from 'react';
-import { counted, formatCount } from '@/components/wording/counts';
+import { PLOT_HEIGHT, Point, type Shape, TimePlot } from '@/components/ui/time-plot';
 import { formatDuration, formatMoment } from '@/components/wording/times';
 import {
   DAYS_REMEMBERED,
@@ -11,7 +11,7 @@ import {
 } from '@/lib/answers/shapes/quality';
 import type { RunState } from '@/lib/model/kinds';
 import { DAY, HOUR } from '@/lib/model/time';
-import { PLOT_HEIGHT, Point, type Shape, TimePlot } from './time-plot';
+import { counted, formatCount } from '@/lib/model/wording';
 
 const MEASURE_SHAPES: Partial<Record<Status, Shape>> = { passed: 'dot', warned: 'triangle', failed: 'cross' };
 const RUN_SHAPES: Partial<Record<RunState, Shape>> = { failed: 'cross', cancelled: 'ring', skipped: 'ring' };

@@ -4,21 +4,21 @@ import { Download } from 'lucide-react';
 import { parseAsInteger, parseAsString, parseAsStringLiteral, useQueryStates } from 'nuqs';
 import type { ReactNode } from 'react';
 import { useDebounce } from 'use-debounce';
-import { withQuery } from '@/lib/model/addresses';
 import { useAnswer } from '@/components/api/use-answer';
-import { PageTitle } from '@/components/shell/page-title';
 import { Awaited } from '@/components/states/awaited';
 import { Gaps } from '@/components/states/gaps';
 import { FilterInput } from '@/components/ui/filter-input';
+import { PageTitle } from '@/components/ui/page-title';
 import { Pager } from '@/components/ui/pager';
 import { Rows } from '@/components/ui/rows';
 import { Section } from '@/components/ui/section';
 import { ShareMenu } from '@/components/ui/share-menu';
+import { STATUS_LOOKS } from '@/components/ui/status-badge';
 import { TimeControl } from '@/components/ui/time-control';
-import { formatCount } from '@/components/wording/counts';
 import { TROUBLED, type Failing, type Troubled } from '@/lib/answers/shapes/quality';
+import { withQuery } from '@/lib/model/addresses';
+import { formatCount } from '@/lib/model/wording';
 import { BadgeRow, FailingRow } from './failing-rows';
-import { STATUS_LOOKS } from './status-badge';
 
 const PAGE_SIZE = 50;
 

@@ -1,13 +1,13 @@
 import Link from 'next/link';
 import type { ReactNode } from 'react';
-import { detailsHref } from '@/lib/model/addresses';
-import { ExplainsHidden } from '@/components/states/hidden';
+import { ExplainsHidden } from '@/components/ui/hidden';
 import { Prose } from '@/components/ui/prose';
+import { StatusBadge } from '@/components/ui/status-badge';
 import { isHidden } from '@/components/wording/hidden';
 import { formatMoment } from '@/components/wording/times';
 import type { QualityBadge, UpstreamMark } from '@/lib/answers/shapes/quality';
+import { detailsHref } from '@/lib/model/addresses';
 import { UpstreamBadge } from './marks';
-import { StatusBadge } from './status-badge';
 import { hasOwnStatus, upstreamState } from './wording';
 
 function Cause({ mark: { cause }, at }: { mark: UpstreamMark; at: string | null }): ReactNode {

@@ -1,8 +1,8 @@
-import { counted } from '@/components/wording/counts';
+import { STATUS_LOOKS } from '@/components/ui/status-badge';
 import { isHidden } from '@/components/wording/hidden';
 import type { QualityBadge, Troubled, UpstreamMark } from '@/lib/answers/shapes/quality';
 import { roleOf } from '@/lib/model/kinds';
-import { STATUS_LOOKS } from './status-badge';
+import { counted } from '@/lib/model/wording';
 
 const STATES: Record<Troubled, string> = { failed: 'has failed', late: 'is late', warned: 'has warnings' };
 

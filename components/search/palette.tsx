@@ -2,7 +2,7 @@ import * as Dialog from '@radix-ui/react-dialog';
 import { Search } from 'lucide-react';
 import { type ReactNode, useEffect, useState, useSyncExternalStore } from 'react';
 import { useAnswer } from '@/components/api/use-answer';
-import { ALL_PAGES } from '@/components/shell/pages';
+import { ALL_PAGES } from '@/components/ui/pages';
 import { SearchBox } from './search-box';
 
 const KEYS = [

@@ -5,10 +5,10 @@ import { usePathname, useSearchParams } from 'next/navigation';
 import { type ReactNode, useState, useSyncExternalStore } from 'react';
 import { useLiveAnswers } from '@/components/api/use-live-answers';
 import { CatalogTree } from '@/components/catalog/catalog-tree';
+import { useWideScreen } from '@/components/ui/use-wide-screen';
 import { PastBar } from './past-bar';
 import { TopBar } from './top-bar';
 import { useSteadyAddress } from './use-steady-address';
-import { useWideScreen } from './use-wide-screen';
 
 export function Shell({ children }: { children: ReactNode }): ReactNode {
   const path = usePathname();

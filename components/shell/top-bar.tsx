@@ -5,7 +5,6 @@ import { useTheme } from 'next-themes';
 import Link from 'next/link';
 import { usePathname } from 'next/navigation';
 import type { ReactNode } from 'react';
-import { withQuery } from '@/lib/model/addresses';
 import { useAnswer } from '@/components/api/use-answer';
 import { useTime } from '@/components/api/use-time';
 import { AlertCount } from '@/components/operations/alerts/alert-count';
@@ -13,7 +12,8 @@ import { Palette } from '@/components/search/palette';
 import { Ago } from '@/components/ui/ago';
 import { Badge } from '@/components/ui/badge';
 import { Menu, MenuChoices } from '@/components/ui/menu';
-import { PAGES } from './pages';
+import { PAGES } from '@/components/ui/pages';
+import { withQuery } from '@/lib/model/addresses';
 import { UserMenu } from './user-menu';
 
 const THEMES = [

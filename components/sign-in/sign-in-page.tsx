@@ -4,8 +4,8 @@ import { CircleAlert, Hourglass, LogIn, LogOut } from 'lucide-react';
 import { useSearchParams } from 'next/navigation';
 import type { ReactNode } from 'react';
 import { isWarehouseStarting } from '@/components/api/query-client';
-import { PageTitle } from '@/components/shell/page-title';
 import { Notice } from '@/components/states/notice';
+import { PageTitle } from '@/components/ui/page-title';
 import { Prose } from '@/components/ui/prose';
 import { useSignIn, type SignInState } from './use-sign-in';
 

@@ -1,11 +1,11 @@
 import { ChevronRight, CircleX, Info, Lock, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { DeclareLink } from '@/components/systems/declared/declare-link';
+import { DeclareLink } from '@/components/ui/declare-link';
+import { ExplainsHidden } from '@/components/ui/hidden';
 import { Prose } from '@/components/ui/prose';
-import { formatCount } from '@/components/wording/counts';
 import { isHidden, readable } from '@/components/wording/hidden';
 import type { Gap } from '@/lib/answers/shapes/common';
-import { ExplainsHidden } from './hidden';
+import { formatCount } from '@/lib/model/wording';
 
 function GapIcon({ kind }: Pick<Gap, 'kind'>): ReactNode {
   if (kind === 'source_failing') return <CircleX className="mt-0.75 text-bad" />;

@@ -1,5 +1,5 @@
 import { type ReactNode, useMemo, useState } from 'react';
-import { formatCount } from '@/components/wording/counts';
+import { formatCount } from '@/lib/model/wording';
 import { type Piece, piecesOf } from './sql-pieces';
 
 const FOLD_AT = 600;

@@ -1,12 +1,12 @@
 import { Lock } from 'lucide-react';
 import Link from 'next/link';
 import type { ReactNode } from 'react';
-import { ExplainsHidden } from '@/components/states/hidden';
 import { isHidden } from '@/components/wording/hidden';
 import type { TraceNode } from '@/lib/answers/shapes/trace';
 import { roleOf } from '@/lib/model/kinds';
 import { formatName, isPath, placeOf } from '@/lib/model/names';
 import { withoutScheme } from '@/lib/model/systems';
+import { ExplainsHidden } from './hidden';
 import { hiddenLabel, type Kind, KindIcon, kindLabel } from './kind';
 import { Label } from './name';
 import { SystemBadge } from './system-badge';

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { formatCount } from '@/components/wording/counts';
+import { formatCount } from '@/lib/model/wording';
 
 interface Props {
   /** From 1. */

@@ -1,6 +1,6 @@
 import Link from 'next/link';
 import type { ComponentType, ReactNode } from 'react';
-import { PageTitle } from '@/components/shell/page-title';
+import { PageTitle } from './page-title';
 
 /** `name` is the `tab` of the URL. */
 export interface PageTab {

@@ -4,17 +4,17 @@ import { Download } from 'lucide-react';
 import { parseAsBoolean, parseAsInteger, parseAsString, parseAsStringLiteral, useQueryStates } from 'nuqs';
 import type { ReactNode } from 'react';
 import { useDebounce } from 'use-debounce';
-import { withQuery } from '@/lib/model/addresses';
 import { useAnswer } from '@/components/api/use-answer';
-import { PageTitle } from '@/components/shell/page-title';
 import { Awaited } from '@/components/states/awaited';
 import { Gaps } from '@/components/states/gaps';
 import { Choice } from '@/components/ui/choice';
 import { FilterInput } from '@/components/ui/filter-input';
+import { PageTitle } from '@/components/ui/page-title';
 import { ShareMenu } from '@/components/ui/share-menu';
 import { TimeControl } from '@/components/ui/time-control';
-import { counted } from '@/components/wording/counts';
 import { DEFAULT_DAYS, LEVELS } from '@/lib/answers/shapes/unused';
+import { withQuery } from '@/lib/model/addresses';
+import { counted } from '@/lib/model/wording';
 import { PAGE_SIZE, UnusedTable } from './unused-table';
 
 const PARAMETERS = {

@@ -1,12 +1,12 @@
 import { Zap } from 'lucide-react';
 import Link from 'next/link';
 import type { ReactNode } from 'react';
-import { detailsHref, impactHref } from '@/lib/model/addresses';
 import { Badge } from '@/components/ui/badge';
 import { described, NodeSummary } from '@/components/ui/node-row';
 import { Pager } from '@/components/ui/pager';
-import { counted } from '@/components/wording/counts';
 import type { Unused, UnusedItem } from '@/lib/answers/shapes/unused';
+import { detailsHref, impactHref } from '@/lib/model/addresses';
+import { counted } from '@/lib/model/wording';
 
 export const PAGE_SIZE = 100;
 

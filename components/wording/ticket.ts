@@ -1,5 +1,5 @@
 import type { Gap, Stamp } from '@/lib/answers/shapes/common';
-import { counted } from './counts';
+import { counted } from '@/lib/model/wording';
 import { isHidden } from './hidden';
 import { formatMoment } from './times';
 

@@ -4,7 +4,7 @@ import { unrestricted } from '@/lib/access/viewer';
 import { DAY } from '@/lib/model/time';
 import { Desk } from '@/lib/server/desk';
 import { Service } from '@/lib/server/service';
-import { readSettings } from '@/lib/server/settings';
+import { readSettings } from '@/lib/server/setup/settings';
 import { recordSourceStatus } from '@/lib/store/source-status';
 import { fold } from '@/lib/sync/fold';
 import {

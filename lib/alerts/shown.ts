@@ -2,7 +2,7 @@
 import type { VisibleLineage } from '@/lib/access/gate';
 import type { VisibleNodes } from '@/lib/access/visible-nodes';
 import { asking } from '@/lib/answers/asking';
-import { counted, inWords, refOf } from '@/lib/answers/describe';
+import { refOf } from '@/lib/answers/describe';
 import { ownersOf } from '@/lib/answers/owners';
 import type {
   AlertsInput,
@@ -16,6 +16,7 @@ import { URGENCIES } from '@/lib/model/alerts';
 import { groupBy } from '@/lib/model/multimap';
 import { may } from '@/lib/model/rights';
 import { formatTime, type Instant } from '@/lib/model/time';
+import { counted, inWords } from '@/lib/model/wording';
 import { leadOf, summaryOf } from './describe';
 import { lanesOf, type Planning } from './plan';
 import { CONDITIONS, isOpen, nodeOf, type Alert, type Condition, type Silence } from './records';

@@ -48,8 +48,6 @@ export function rootOf({ lineage: { nodes, columns }, moment }: Asking, place: P
   };
 }
 
-export { counted, inWords };
-
 /** Such as "2 alerts and 1 dashboard". */
 export function countedByKind(nodes: VisibleNodes, ids: number[]): string {
   const counts = new Map<NodeKind | 'dataset', number>();

@@ -1,7 +1,7 @@
 import type { VisibleNodes } from '@/lib/access/visible-nodes';
 import type { Moment } from '@/lib/graph/moment';
 import type { Direction } from '@/lib/model/kinds';
-import { counted } from './describe';
+import { counted } from '@/lib/model/wording';
 import type { Gap } from './shapes/common';
 
 const EXAMPLES = 20;

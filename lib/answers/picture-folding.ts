@@ -1,6 +1,6 @@
 import { groupBy } from '@/lib/model/multimap';
 import { compareNames } from '@/lib/model/names';
-import { counted } from './describe';
+import { counted } from '@/lib/model/wording';
 import type { Group } from './shapes/picture';
 
 /** A dataset or consumer that a picture must account for. */

@@ -15,9 +15,10 @@ import {
 } from '@/lib/model/names';
 import { systemOf } from '@/lib/model/systems';
 import { formatTime, type Instant } from '@/lib/model/time';
+import { counted } from '@/lib/model/wording';
 import type { Asking } from './asking';
 import { declaredLog } from './declared/log';
-import { counted, refOf } from './describe';
+import { refOf } from './describe';
 import { edges, LINKS_PER_PAGE } from './edges';
 import type { Edge } from './shapes/edges';
 import type { ImportPreview } from './shapes/preview';

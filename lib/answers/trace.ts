@@ -1,8 +1,9 @@
 import type { VisibleLineage } from '@/lib/access/gate';
 import type { VisibleNodes } from '@/lib/access/visible-nodes';
 import type { Reach } from '@/lib/graph/reach';
+import { counted } from '@/lib/model/wording';
 import { asking, stampOf } from './asking';
-import { asCode, counted, countedByKind, refsOf, rootOf } from './describe';
+import { asCode, countedByKind, refsOf, rootOf } from './describe';
 import { fringeOf } from './fringe';
 import { locate } from './locate';
 import { traceGaps } from './metrics/root';

@@ -1,6 +1,7 @@
 import type { VisibleNodes } from '@/lib/access/visible-nodes';
 import type { Reach } from '@/lib/graph/reach';
-import { counted, hiddenGap } from './describe';
+import { counted } from '@/lib/model/wording';
+import { hiddenGap } from './describe';
 import type { Fringe } from './fringe';
 import { PairGaps } from './pair-gaps';
 import type { Gap } from './shapes/common';

@@ -1,5 +1,5 @@
-import { withoutSecrets } from '@/lib/server/secrets';
-import { readSettings, type Settings } from '@/lib/server/settings';
+import { withoutSecrets } from '@/lib/server/setup/secrets';
+import { readSettings, type Settings } from '@/lib/server/setup/settings';
 import { listeningAddress, signInSettings, type SignInSettings } from '@/lib/sign-in/settings';
 import { type Environment, warehouseSettings, type WarehouseSettings } from '@/lib/store/databricks/settings';
 import type { Engine } from '@/lib/store/engine';

@@ -1,5 +1,5 @@
 import { readPolicyFile } from '@/lib/model/policy-file';
-import type { Settings } from '@/lib/server/settings';
+import type { Settings } from '@/lib/server/setup/settings';
 import { ok, type Outcome } from './finding';
 
 export function checkPolicies({ policyFile }: Settings): Outcome {

@@ -2,7 +2,7 @@
 import { randomBytes } from 'node:crypto';
 import { accessSync, constants, existsSync, statSync } from 'node:fs';
 import path from 'node:path';
-import { storeFile } from '@/lib/server/data-folder';
+import { storeFile } from '@/lib/server/setup/data-folder';
 import type { StoreSchema } from '@/lib/store/databricks/settings';
 import type { Engine } from '@/lib/store/engine';
 import { statement, statements } from '@/lib/store/statements';

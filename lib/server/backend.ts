@@ -6,8 +6,8 @@ import type { OutputOf, QuestionName } from '@/lib/answers/shapes/questions';
 import type { ImportOptions } from '@/lib/sync/import';
 import type { ImportReport } from '@/lib/sync/import-report';
 import type { SyncOptions, SyncReport } from '@/lib/sync/poll/sync';
-import type { ExportName } from './exports';
-import type { ExportFormat } from './impact-export';
+import type { ExportFormat } from './exports/export-format';
+import type { ExportName } from './exports/exports';
 
 /** What a command needs done: by this process, or by a server. */
 export interface Backend {

@@ -1,5 +1,5 @@
-import { requirePermission, type Viewer } from '@/lib/access/viewer';
 import type { VisibleLineage } from '@/lib/access/gate';
+import { requirePermission, type Viewer } from '@/lib/access/viewer';
 import { ask } from '@/lib/answers/ask';
 import { isExport, personalDataIn } from '@/lib/answers/audited';
 import { check } from '@/lib/answers/check/check';
@@ -18,21 +18,21 @@ import { Problem } from '@/lib/model/errors';
 import { may, type AuditAction, type Permission } from '@/lib/model/rights';
 import { formatTime } from '@/lib/model/time';
 import { counted } from '@/lib/model/wording';
-import type { LineageEvent } from '@/lib/sources/openlineage/event';
 import { outside } from '@/lib/sources/files/walk';
+import type { LineageEvent } from '@/lib/sources/openlineage/event';
 import type { ImportOptions } from '@/lib/sync/import';
 import type { ImportReport } from '@/lib/sync/import-report';
 import type { SyncOptions, SyncReport } from '@/lib/sync/poll/sync';
 import { agentsAreOff } from './agents';
 import type { Backend } from './backend';
-import { StewardLimits } from './declarations';
-import { type ExportName, EXPORTS } from './exports';
-import type { ExportFormat } from './impact-export';
+import type { ExportFormat } from './exports/export-format';
+import { type ExportName, EXPORTS } from './exports/exports';
 import { PERFORM } from './operations';
-import { previewImport } from './preview';
-import type { Reply } from './responses';
 import type { Service } from './service';
-import { takenOver } from './taken-over';
+import { previewImport } from './stewards/preview';
+import { StewardLimits } from './stewards/steward-limits';
+import { takenOver } from './stewards/taken-over';
+import type { Reply } from './traffic/responses';
 
 /**
  * A service as one viewer may use it. Routes and commands get nothing else, so each call is checked for its

@@ -5,14 +5,14 @@ import { AUDIT_PAGE, type ListedToken } from '@/lib/answers/shapes/access';
 import type { OperationInput, OperationName, OperationOutput } from '@/lib/answers/shapes/operations';
 import { Problem } from '@/lib/model/errors';
 import { DAY, formatTime, parseTime } from '@/lib/model/time';
-import { ALERT_PERFORMERS } from './alerts';
-import { DECLARED_PERFORMERS } from './declaring';
-import { performStatus } from './measuring';
-import { RETENTION_PERFORMERS } from './retention';
-import { PERFORM_REPLAY } from './replay-operations';
 import type { Service } from './service';
-import type { Stewardship } from './stewardship';
-import type { Stitching } from './stitching';
+import { DECLARED_PERFORMERS } from './stewards/declaring';
+import type { Stewardship } from './stewards/stewardship';
+import type { Stitching } from './stewards/stitching';
+import { ALERT_PERFORMERS } from './upkeep/alerts';
+import { performStatus } from './upkeep/measuring';
+import { PERFORM_REPLAY } from './upkeep/replay-operations';
+import { RETENTION_PERFORMERS } from './upkeep/retention';
 
 /** The store's records of access, and of what stewards say. */
 export interface Records {

@@ -1,5 +1,4 @@
 import { z } from 'zod';
-import type { Instant } from '@/lib/model/time';
 import type { Session } from './engine';
 import { queryAll } from './query';
 import { statement } from './statements';
@@ -37,11 +36,6 @@ const COLUMNS = {
 
 export function recordWork(session: Session, ...ended: Work[]): Promise<void> {
   return session.append('work_log', COLUMNS, ended);
-}
-
-/** Oldest first. @internal */
-export function workSince(session: Session, since: Instant): Promise<Work[]> {
-  return queryAll(session, statement('queries/work/since'), { since }, work);
 }
 
 /** When each kind of work last had each outcome. */

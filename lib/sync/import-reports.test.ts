@@ -1,7 +1,7 @@
 /** Power BI and Tableau, from files to answers. */
 import { expect, it } from 'vitest';
-import { impactTable } from '@/lib/server/impact-export';
-import type { Cells } from '@/lib/server/tabular';
+import { impactTable } from '@/lib/server/exports/impact-export';
+import type { Cells } from '@/lib/server/exports/tabular';
 import { bim, catalogTable, fieldOf, reportFiles, type TableSketch } from '@/lib/sources/powerbi/fixtures';
 import { dataSource, sheet, table, workbook } from '@/lib/sources/tableau/fixtures';
 import { importDesk, lines } from '@/test/support/import-desk';

@@ -2,7 +2,8 @@ import { readdirSync, symlinkSync } from 'node:fs';
 import path from 'node:path';
 import { text } from 'node:stream/consumers';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import { asCsv, edgesTable } from '@/lib/server/tabular';
+import { edgesTable } from '@/lib/server/exports/tables/tables';
+import { asCsv } from '@/lib/server/exports/tabular';
 import { importDesk, lines } from '@/test/support/import-desk';
 import { selectFrom } from '@/test/support/views';
 

@@ -4,7 +4,7 @@ import { pastSurveys, type Survey } from '@/lib/answers/health/coverage';
 import { sqlRead } from '@/lib/answers/health/sql-read';
 import { status } from '@/lib/answers/health/status';
 import { HOUR } from '@/lib/model/time';
-import { readVitals } from '@/lib/server/vitals';
+import { readVitals } from '@/lib/server/monitoring/vitals';
 import { recordMeasurements } from '@/lib/store/measurements';
 import { recordWork } from '@/lib/store/work-log';
 import { atText, march } from '@/test/support/notation';

@@ -6,26 +6,26 @@ import { storeOwner } from '@/lib/access/viewer';
 import { FRESHNESS_TARGET } from '@/lib/model/freshness';
 import { DAY, HOUR, MINUTE } from '@/lib/model/time';
 import { Desk } from '@/lib/server/desk';
-import { openStoreEngine } from '@/lib/server/engines';
-import { keepSyncing } from '@/lib/server/keep-syncing';
-import { Replays } from '@/lib/server/replays';
 import { Service } from '@/lib/server/service';
-import { readSettings } from '@/lib/server/settings';
-import { Upkeep } from '@/lib/server/upkeep';
+import { openStoreEngine } from '@/lib/server/setup/engines';
+import { readSettings } from '@/lib/server/setup/settings';
+import { keepSyncing } from '@/lib/server/upkeep/keep-syncing';
+import { Replays } from '@/lib/server/upkeep/replays';
+import { Upkeep } from '@/lib/server/upkeep/upkeep';
 import { readEvent } from '@/lib/sources/openlineage/event';
 import type { Engine, Statement } from '@/lib/store/engine';
+import { currentLags } from '@/lib/store/lag';
 import { Lease } from '@/lib/store/lease';
 import { statements } from '@/lib/store/statements';
-import { currentLags } from '@/lib/store/lag';
-import { workSince } from '@/lib/store/work-log';
 import { onWarehouse, openTestEngine } from '@/test/support/engine';
 import { borrowed } from '@/test/support/headwater';
 import { march, showEdge } from '@/test/support/notation';
 import { runEvent } from '@/test/support/run-events';
 import { columns, tables, write } from '@/test/support/system-rows';
+import { workSince } from '@/test/support/work';
 import { SystemCatalog } from '@/test/warehouse/system-catalog';
 
-vi.mock('@/lib/server/engines');
+vi.mock('@/lib/server/setup/engines');
 // They are made in a way that only a real warehouse takes.
 vi.mock('@/lib/store/views');
 

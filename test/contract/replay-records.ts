@@ -1,12 +1,12 @@
 /** The statements of reconciliation, replay and unread things, for a store that has been synced. None makes a batch. */
 import { expect } from 'vitest';
 import { unrestricted } from '@/lib/access/viewer';
-import { DAY } from '@/lib/model/time';
-import { PERFORM_REPLAY } from '@/lib/server/replay-operations';
+import { DAY, startOfDay } from '@/lib/model/time';
 import type { Service } from '@/lib/server/service';
+import { PERFORM_REPLAY } from '@/lib/server/upkeep/replay-operations';
 import type { Store } from '@/lib/store/store';
 import { recordWork } from '@/lib/store/work-log';
-import { checksSince, dayOf, DayRecorder, takenSince } from '@/lib/sync/ledger/days';
+import { checksSince, DayRecorder, takenSince } from '@/lib/sync/ledger/days';
 import type { Rereading } from '@/lib/sync/poll/activity';
 import type { SyncOptions, SyncReport, SyncSettings } from '@/lib/sync/poll/sync';
 import { changeReplay, readReplay, type ReplayRecord } from '@/lib/sync/replay/record';
@@ -24,7 +24,7 @@ import { countWithoutText, unreadTexts } from '@/lib/sync/unread/statements';
 type Poll = (options: SyncOptions, after: number) => Promise<SyncReport>;
 
 async function expectReconciledDay({ engine }: Store, settings: SyncSettings, poll: Poll) {
-  const today = { from: dayOf(Date.now()), to: Date.now() };
+  const today = { from: startOfDay(Date.now()), to: Date.now() };
   const recorder = new DayRecorder(engine, settings, today.to);
   const rereading: Rereading = {
     trustedAfter: 0,

@@ -6,7 +6,7 @@ import { tmpdir } from 'node:os';
 import path from 'node:path';
 import which from 'which';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { announcedServer, storeFile } from '@/lib/server/data-folder';
+import { announcedServer, storeFile } from '@/lib/server/setup/data-folder';
 import { writeExport } from '@/test/support/export-files';
 import { headwater, startHeadwater } from '@/test/support/product';
 import { runEvent } from '@/test/support/run-events';

@@ -1,5 +1,5 @@
 import { Service } from '@/lib/server/service';
-import { readSettings } from '@/lib/server/settings';
+import { readSettings } from '@/lib/server/setup/settings';
 import { openDuckDb } from '@/lib/store/duckdb/engine';
 
 export const SOURCE_CATALOG = 'unity.main';

@@ -2,10 +2,10 @@ import type { ServerResponse } from 'node:http';
 import getPort from 'get-port';
 import { pino } from 'pino';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { LANES } from '@/lib/server/limits';
-import { serve } from '@/lib/server/serve';
+import { serve } from '@/lib/server/http/serve';
 import { Service } from '@/lib/server/service';
-import { readSettings } from '@/lib/server/settings';
+import { readSettings } from '@/lib/server/setup/settings';
+import { LANES } from '@/lib/server/traffic/limits';
 import { signInSettings } from '@/lib/sign-in/settings';
 import { call, times } from './raw-http';
 

@@ -3,7 +3,7 @@ import { spawnSync } from 'node:child_process';
 import { cpSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { readCheckedFiles } from '@/cli/check-files';
+import { readCheckedFiles } from '@/cli/check/check-files';
 import { showFindings } from '@/test/support/check-store';
 import { importDesk } from '@/test/support/import-desk';
 import { pythonWith } from '@/test/support/python';

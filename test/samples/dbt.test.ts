@@ -1,7 +1,7 @@
 /** Artifacts of real projects. The expected mappings are model-labelled, from their SQL. */
 import path from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { readCheckedFiles } from '@/cli/check-files';
+import { readCheckedFiles } from '@/cli/check/check-files';
 import { openDuckDb } from '@/lib/store/duckdb/engine';
 import { packageRoot } from '@/lib/store/package-root';
 import { importPaths } from '@/lib/sync/import';

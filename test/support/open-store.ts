@@ -13,10 +13,10 @@ import { type Decided, decideInput, purposeInput } from '@/lib/answers/shapes/st
 import { type RulePreview, STITCHING_OPERATIONS } from '@/lib/answers/shapes/stitching';
 import { Lineage, type LineageOptions } from '@/lib/graph/lineage';
 import { parsePolicies } from '@/lib/model/policy-file';
-import { type ExportName, EXPORTS } from '@/lib/server/exports';
-import type { ExportFormat } from '@/lib/server/impact-export';
-import { Stewardship } from '@/lib/server/stewardship';
-import { Stitching } from '@/lib/server/stitching';
+import type { ExportFormat } from '@/lib/server/exports/export-format';
+import { type ExportName, EXPORTS } from '@/lib/server/exports/exports';
+import { Stewardship } from '@/lib/server/stewards/stewardship';
+import { Stitching } from '@/lib/server/stewards/stitching';
 import type { Engine } from '@/lib/store/engine';
 import { Store, type StoreOptions } from '@/lib/store/store';
 

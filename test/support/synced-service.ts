@@ -2,9 +2,9 @@
 import { onTestFinished, vi } from 'vitest';
 import { storeOwner } from '@/lib/access/viewer';
 import { Desk } from '@/lib/server/desk';
-import { RECONCILE } from '@/lib/server/reconciliation';
 import { Service } from '@/lib/server/service';
-import { readSettings } from '@/lib/server/settings';
+import { readSettings } from '@/lib/server/setup/settings';
+import { RECONCILE } from '@/lib/server/upkeep/reconciliation';
 import { openDuckDb } from '@/lib/store/duckdb/engine';
 import type { Parameters, Statement } from '@/lib/store/engine';
 import { SystemCatalog } from '@/test/warehouse/system-catalog';

@@ -8,7 +8,6 @@ import { openDuckDb } from '@/lib/store/duckdb/engine';
 import type { Engine } from '@/lib/store/engine';
 import { queryAll } from '@/lib/store/query';
 import { sourceStatuses } from '@/lib/store/source-status';
-import { workSince } from '@/lib/store/work-log';
 import { afterFailureScript, type JobSettings, syncScript } from '@/lib/sync/native/script';
 import { sync, syncSettings } from '@/lib/sync/poll/sync';
 import { STITCH_COLUMNS, stitchRow } from '@/lib/sync/stitch-rows';
@@ -20,6 +19,7 @@ import { anomalyScan, update } from '@/test/support/quality-rows';
 import { storedMarks } from '@/test/support/stored-marks';
 import * as rows from '@/test/support/system-rows';
 import { thorough } from '@/test/support/thorough';
+import { workSince } from '@/test/support/work';
 import { createScratchSchema, type ScratchSchema } from './engine';
 import { EVERYONE, SystemCatalog } from './system-catalog';
 

@@ -6,7 +6,7 @@ import { afterAll, afterEach, beforeAll, describe, expect, test } from 'vitest';
 import { z } from 'zod';
 import { formatTime } from '@/lib/model/time';
 import { Service } from '@/lib/server/service';
-import { readSettings } from '@/lib/server/settings';
+import { readSettings } from '@/lib/server/setup/settings';
 import { openDuckDb } from '@/lib/store/duckdb/engine';
 import type { Engine } from '@/lib/store/engine';
 import { Lease } from '@/lib/store/lease';

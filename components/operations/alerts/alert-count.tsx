@@ -2,7 +2,7 @@ import clsx from 'clsx';
 import { Bell, BellRing } from 'lucide-react';
 import Link from 'next/link';
 import type { ReactNode } from 'react';
-import { formatCount } from '@/components/wording/counts';
+import { formatCount } from '@/lib/model/wording';
 import { useAlerts } from './use-alerts';
 
 /** For the top bar, while any is firing. */

@@ -2,14 +2,14 @@ import clsx from 'clsx';
 import { Bell, BellOff, BellRing, ChevronRight, CircleCheck, type LucideIcon } from 'lucide-react';
 import Link from 'next/link';
 import { useRef, type ReactNode } from 'react';
-import { causeHref, detailsHref, withQuery } from '@/lib/model/addresses';
 import { Ago } from '@/components/ui/ago';
 import { NodeRow } from '@/components/ui/node-row';
 import { Prose } from '@/components/ui/prose';
-import { formatCount } from '@/components/wording/counts';
 import { formatMoment } from '@/components/wording/times';
 import type { ShownAlert } from '@/lib/answers/shapes/alerts';
+import { causeHref, detailsHref, withQuery } from '@/lib/model/addresses';
 import { ALERT_TITLES } from '@/lib/model/alerts';
+import { formatCount } from '@/lib/model/wording';
 import { SilenceDialog } from './silence-dialog';
 
 const LOOKS: Record<'page' | 'ticket' | 'silenced' | 'resolved', [icon: LucideIcon, colour: string]> = {

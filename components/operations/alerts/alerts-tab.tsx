@@ -1,13 +1,13 @@
 import { parseAsInteger, parseAsString, parseAsStringLiteral, useQueryStates } from 'nuqs';
 import type { ReactNode } from 'react';
 import { useMe } from '@/components/api/use-me';
-import { AnswerHead, TabBody } from '@/components/personal/tab-parts';
 import { Awaited } from '@/components/states/awaited';
+import { AnswerHead, TabBody } from '@/components/states/tab-parts';
 import { Pager } from '@/components/ui/pager';
 import { Section } from '@/components/ui/section';
-import { formatCount } from '@/components/wording/counts';
 import { ALERT_STATES } from '@/lib/answers/shapes/alerts';
 import { may } from '@/lib/model/rights';
+import { formatCount } from '@/lib/model/wording';
 import { AlertRow } from './alert-row';
 import { Silences } from './silences';
 import { useAlerts } from './use-alerts';

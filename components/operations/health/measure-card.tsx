@@ -1,8 +1,8 @@
 import clsx from 'clsx';
 import { scaleLinear } from 'd3-scale';
 import type { ReactNode } from 'react';
-import { PILL, STATUS_LOOKS } from '@/components/quality/status-badge';
-import { PLOT_HEIGHT, Point, TimePlot } from '@/components/quality/time-plot';
+import { PILL, STATUS_LOOKS } from '@/components/ui/status-badge';
+import { PLOT_HEIGHT, Point, TimePlot } from '@/components/ui/time-plot';
 import { formatMoment } from '@/components/wording/times';
 import type { Measure } from '@/lib/answers/shapes/health';
 import { HOUR } from '@/lib/model/time';

@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from 'react';
-import { formatCount } from '@/components/wording/counts';
+import { formatCount } from '@/lib/model/wording';
 
 const AT_FIRST = 12;
 

@@ -1,12 +1,12 @@
 import Link from 'next/link';
 import type { ReactNode } from 'react';
-import { detailsHref, lineageHref, withQuery } from '@/lib/model/addresses';
 import { useAnswer } from '@/components/api/use-answer';
-import { AnswerHead } from '@/components/personal/tab-parts';
 import { Awaited } from '@/components/states/awaited';
+import { AnswerHead } from '@/components/states/tab-parts';
 import { Facts } from '@/components/ui/facts';
 import { Prose } from '@/components/ui/prose';
 import { Section } from '@/components/ui/section';
+import { detailsHref, lineageHref, withQuery } from '@/lib/model/addresses';
 import { ColumnNames } from './column-names';
 
 export function Diagnosis({ node }: { node: string }): ReactNode {

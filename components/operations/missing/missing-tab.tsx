@@ -1,7 +1,7 @@
 import { useQueryState } from 'nuqs';
 import type { ReactNode } from 'react';
-import { TabBody } from '@/components/personal/tab-parts';
 import { PageSearch } from '@/components/search/search-box';
+import { TabBody } from '@/components/states/tab-parts';
 import { isOutside, roleOf } from '@/lib/model/kinds';
 import { Diagnosis } from './diagnosis';
 import { UncoveredList } from './uncovered-list';

@@ -4,8 +4,8 @@ import { type ReactNode, useState } from 'react';
 import { Ago } from '@/components/ui/ago';
 import { Name } from '@/components/ui/name';
 import { Section } from '@/components/ui/section';
-import { formatCount } from '@/components/wording/counts';
 import type { ReconciledDay } from '@/lib/answers/shapes/replay';
+import { formatCount } from '@/lib/model/wording';
 import { type Look, PagedTable, Status } from './parts';
 import { usePaging } from './use-sync';
 

@@ -4,9 +4,9 @@ import type { ReactNode } from 'react';
 import { Awaited } from '@/components/states/awaited';
 import { Choice } from '@/components/ui/choice';
 import { Section } from '@/components/ui/section';
-import { formatCount } from '@/components/wording/counts';
 import { formatDuration, formatMoment } from '@/components/wording/times';
 import { HISTORY_VIEWS, type PastWork } from '@/lib/answers/shapes/replay';
+import { formatCount } from '@/lib/model/wording';
 import { type Look, Note, PagedTable, Status } from './parts';
 import { usePaging, useSyncAnswer } from './use-sync';
 

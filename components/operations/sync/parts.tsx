@@ -2,8 +2,8 @@ import * as Dialog from '@radix-ui/react-dialog';
 import clsx from 'clsx';
 import { CircleX, type LucideIcon } from 'lucide-react';
 import type { ComponentProps, ReactNode } from 'react';
-import { RecordTable } from '@/components/admin/record-table';
 import { Pager } from '@/components/ui/pager';
+import { RecordTable } from '@/components/ui/record-table';
 import { PAGE_SIZE, type Paging } from './use-sync';
 
 export type Look = [label: string, icon: LucideIcon, colour: string];

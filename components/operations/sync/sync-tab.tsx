@@ -1,7 +1,7 @@
 import { RefreshCw } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { TabBody } from '@/components/personal/tab-parts';
 import { Awaited } from '@/components/states/awaited';
+import { TabBody } from '@/components/states/tab-parts';
 import { UNREAD_KINDS } from '@/lib/answers/shapes/replay';
 import { DaysSection } from './days-section';
 import { HistorySection } from './history-section';

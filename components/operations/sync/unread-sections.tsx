@@ -5,8 +5,8 @@ import { Ago } from '@/components/ui/ago';
 import { Confirm, FormDialog } from '@/components/ui/form-dialog';
 import { Name } from '@/components/ui/name';
 import { Section } from '@/components/ui/section';
-import { formatCount } from '@/components/wording/counts';
 import type { UnreadEvent, UnreadKind, UnreadStatement } from '@/lib/answers/shapes/replay';
+import { formatCount } from '@/lib/model/wording';
 import { Action, CloseDialog, Fault, Note, PagedTable } from './parts';
 import { usePaging, useSyncAnswer, useSyncChange } from './use-sync';
 

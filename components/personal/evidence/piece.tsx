@@ -3,21 +3,21 @@ import { Download } from 'lucide-react';
 import Link from 'next/link';
 import { parseAsInteger, useQueryState } from 'nuqs';
 import type { ReactNode } from 'react';
-import { RecordTable } from '@/components/admin/record-table';
-import { detailsHref } from '@/lib/model/addresses';
 import { answerHref, type Input } from '@/components/api/ask';
 import { type PageInput, useAnswer } from '@/components/api/use-answer';
 import { useTime } from '@/components/api/use-time';
-import { Remark } from '@/components/provenance/parts';
+import { CoverageNote } from '@/components/personal/coverage';
 import { Awaited } from '@/components/states/awaited';
+import { AnswerHead } from '@/components/states/tab-parts';
 import { KindIcon } from '@/components/ui/kind';
 import { Pager } from '@/components/ui/pager';
 import { Prose } from '@/components/ui/prose';
+import { RecordTable } from '@/components/ui/record-table';
+import { Remark } from '@/components/ui/statement-parts';
 import type { EvidenceHead, EvidenceName } from '@/lib/answers/shapes/personal-evidence';
 import type { OutputOf } from '@/lib/answers/shapes/questions';
+import { detailsHref } from '@/lib/model/addresses';
 import type { NodeKind } from '@/lib/model/kinds';
-import { CoverageNote } from '@/components/personal/coverage';
-import { AnswerHead } from '@/components/personal/tab-parts';
 
 const PAGE = 100;
 

@@ -1,9 +1,9 @@
 import type { ReactNode } from 'react';
+import { PERSONAL_LOOKS } from '@/components/marks/personal-marks';
 import { kindLabel } from '@/components/ui/kind';
-import { formatCount } from '@/components/wording/counts';
 import type { RecordRow, SomeNames } from '@/lib/answers/shapes/personal-evidence';
 import { STATUSES } from '@/lib/model/personal';
-import { PERSONAL_LOOKS } from '@/components/personal/marks';
+import { formatCount } from '@/lib/model/wording';
 import { Unknown } from './piece';
 
 const some = ({ names, more }: SomeNames): string[] =>

@@ -2,10 +2,10 @@ import { Printer } from 'lucide-react';
 import Link from 'next/link';
 import { useQueryState } from 'nuqs';
 import type { ReactNode } from 'react';
-import { withQuery } from '@/lib/model/addresses';
-import { ClassChips } from '@/components/personal/marks';
+import { ClassChips } from '@/components/marks/personal-marks';
 import { StatePurpose } from '@/components/personal/review/state-purpose';
 import { usePersonalView } from '@/components/personal/use-personal-view';
+import { withQuery } from '@/lib/model/addresses';
 import { DatasetLink, Piece, Unknown } from './piece';
 
 const COLUMNS = {

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
-import { Remark } from '@/components/provenance/parts';
-import { Expression } from '@/components/ui/expression';
 import { usePersonalView } from '@/components/personal/use-personal-view';
+import { Expression } from '@/components/ui/expression';
+import { Remark } from '@/components/ui/statement-parts';
 import { DatasetLink, Piece, Unknown } from './piece';
 
 const COLUMNS = { Column: 'w-[28%]', Statement: '', Owner: 'w-[16%]' };

@@ -6,10 +6,10 @@ import { overlayHref } from '@/lib/model/addresses';
 
 import { usePages } from '@/components/list/use-pages';
 import { type Row, VirtualList } from '@/components/list/virtual-list';
-import { ClassLine, StatusMark } from '@/components/personal/marks';
+import { ClassLine, StatusMark } from '@/components/marks/personal-marks';
 import { Awaited } from '@/components/states/awaited';
 import { FilterInput } from '@/components/ui/filter-input';
-import { formatCount } from '@/components/wording/counts';
+import { formatCount } from '@/lib/model/wording';
 import type { Pii } from '@/lib/answers/shapes/personal';
 import type { FlowGroup } from '@/lib/answers/shapes/personal-views';
 import { impliedKind } from '@/lib/model/names';

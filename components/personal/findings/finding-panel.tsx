@@ -1,11 +1,10 @@
 import { ScrollText, Waypoints } from 'lucide-react';
 import Link from 'next/link';
 import { type ReactNode, useState } from 'react';
-import { overlayHref, provenanceHref } from '@/lib/model/addresses';
 import { useAnswer } from '@/components/api/use-answer';
+import { PERSONAL_LOOKS, StatusMark } from '@/components/marks/personal-marks';
 import { ListPanel } from '@/components/panel/list-panel';
 import { PANEL_ROW, PanelList } from '@/components/panel/parts';
-import { PERSONAL_LOOKS, StatusMark } from '@/components/personal/marks';
 import { PersonalPath } from '@/components/personal/path';
 import { Decide } from '@/components/personal/review/decide';
 import { PersonalUses } from '@/components/personal/review/personal-uses';
@@ -13,9 +12,10 @@ import { Awaited } from '@/components/states/awaited';
 import { Facts } from '@/components/ui/facts';
 import { kindLabel } from '@/components/ui/kind';
 import { whereabouts } from '@/components/ui/node-row';
-import { counted } from '@/components/wording/counts';
 import type { PersonalFinding, Pii } from '@/lib/answers/shapes/personal';
+import { overlayHref, provenanceHref } from '@/lib/model/addresses';
 import type { Mark } from '@/lib/model/personal';
+import { counted } from '@/lib/model/wording';
 import { describedHeld, type Held } from './held';
 import type { FindingsView } from './use-findings-view';
 

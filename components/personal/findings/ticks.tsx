@@ -1,8 +1,8 @@
 import { type ReactNode, useRef, useState } from 'react';
 import { Decide } from '@/components/personal/review/decide';
 import { useMayDecide } from '@/components/personal/review/recording-dialog';
-import { formatCount } from '@/components/wording/counts';
 import { MAX_DECIDED } from '@/lib/answers/shapes/stewards';
+import { formatCount } from '@/lib/model/wording';
 
 export interface Ticks {
   names: string[];

@@ -1,14 +1,14 @@
 import clsx from 'clsx';
 import { Boxes, Lock } from 'lucide-react';
 import { type ReactNode, type RefCallback, useCallback, useMemo, useState } from 'react';
+import { ClassLine, PERSONAL_LOOKS } from '@/components/marks/personal-marks';
 import type { FindingsView } from '@/components/personal/findings/use-findings-view';
-import { ClassLine, PERSONAL_LOOKS } from '@/components/personal/marks';
-import { PILL } from '@/components/quality/status-badge';
-import { ExplainsHidden } from '@/components/states/hidden';
+import { ExplainsHidden } from '@/components/ui/hidden';
 import { KindIcon } from '@/components/ui/kind';
 import { Name } from '@/components/ui/name';
-import { counted, formatCount } from '@/components/wording/counts';
+import { PILL } from '@/components/ui/status-badge';
 import type { Flow, FlowGroup, Flows } from '@/lib/answers/shapes/personal-views';
+import { counted, formatCount } from '@/lib/model/wording';
 import { drawFlows, type FlowDrawing, SIZES } from './layout';
 import { classesInWords, labelIn, sizeInWords } from './wording';
 

@@ -1,12 +1,12 @@
 import { Table2, Waypoints } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Awaitable } from '@/components/api/use-answer';
-import { PANEL_WIDTH } from '@/components/panel/side-panel';
 import type { FindingsView } from '@/components/personal/findings/use-findings-view';
 import { Awaited } from '@/components/states/awaited';
 import { Notice } from '@/components/states/notice';
-import { formatCount } from '@/components/wording/counts';
+import { PANEL_WIDTH } from '@/components/view/panel-width';
 import type { Flows } from '@/lib/answers/shapes/personal-views';
+import { formatCount } from '@/lib/model/wording';
 import { FlowPicture } from './flow-picture';
 import { classesInWords, labelIn } from './wording';
 

@@ -1,5 +1,5 @@
-import { counted } from '@/components/wording/counts';
 import type { Flow, FlowGroup, Stage } from '@/lib/answers/shapes/personal-views';
+import { counted } from '@/lib/model/wording';
 
 const STAGES: Record<Stage, string> = {
   hidden: 'No access',

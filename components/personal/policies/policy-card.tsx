@@ -1,6 +1,6 @@
 import { CalendarClock, CalendarX } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { ClassChips } from '@/components/personal/marks';
+import { ClassChips } from '@/components/marks/personal-marks';
 import { Badge } from '@/components/ui/badge';
 import { kindLabel } from '@/components/ui/kind';
 import { Name } from '@/components/ui/name';

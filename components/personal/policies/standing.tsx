@@ -1,9 +1,9 @@
 import clsx from 'clsx';
 import { CalendarClock, CircleHelp, type LucideIcon, OctagonX } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { PILL } from '@/components/quality/status-badge';
-import { counted } from '@/components/wording/counts';
+import { PILL } from '@/components/ui/status-badge';
 import type { Standing } from '@/lib/answers/shapes/policies';
+import { counted } from '@/lib/model/wording';
 
 const LOOKS: Record<Standing, { label: string; many?: string; Icon: LucideIcon; pill: string }> = {
   violation: { label: 'Violation', many: 'violations', Icon: OctagonX, pill: 'bg-bad/10 text-bad' },

@@ -1,12 +1,12 @@
 import { ChevronRight } from 'lucide-react';
 import Link from 'next/link';
 import type { ReactNode } from 'react';
-import { findingHref } from '@/lib/model/addresses';
 import { useTime } from '@/components/api/use-time';
-import { ClassChips, StatusMark } from '@/components/personal/marks';
+import { ClassChips, StatusMark } from '@/components/marks/personal-marks';
 import { PersonalPath } from '@/components/personal/path';
 import { described, NodeSummary } from '@/components/ui/node-row';
 import type { Violation } from '@/lib/answers/shapes/policies';
+import { findingHref } from '@/lib/model/addresses';
 import { ExceptionNote } from './policy-card';
 import { StandingMark } from './standing';
 

@@ -3,8 +3,8 @@ import { type ReactElement, type ReactNode, useState } from 'react';
 import { operate } from '@/components/api/operate';
 import { Field, FIELD } from '@/components/ui/form-dialog';
 import { Name } from '@/components/ui/name';
-import { counted } from '@/components/wording/counts';
 import { type Choice, CHOICES, MAX_REMARK } from '@/lib/answers/shapes/stewards';
+import { counted } from '@/lib/model/wording';
 import { RecordingDialog } from './recording-dialog';
 import { MEANINGS, VERDICT_LABELS } from './verdicts';
 

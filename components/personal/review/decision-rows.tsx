@@ -2,14 +2,14 @@ import clsx from 'clsx';
 import { TriangleAlert } from 'lucide-react';
 import Link from 'next/link';
 import type { ReactNode } from 'react';
-import { lineageHref } from '@/lib/model/addresses';
-import { ClassChips } from '@/components/personal/marks';
+import { ClassChips } from '@/components/marks/personal-marks';
 import { usePersonalView } from '@/components/personal/use-personal-view';
 import { Ago } from '@/components/ui/ago';
 import { Badge } from '@/components/ui/badge';
 import { described, NodeSummary } from '@/components/ui/node-row';
 import { Prose } from '@/components/ui/prose';
 import { CHOICES, type DecisionRow } from '@/lib/answers/shapes/stewards';
+import { lineageHref } from '@/lib/model/addresses';
 import { Decide } from './decide';
 import { VERDICT_LABELS } from './verdicts';
 

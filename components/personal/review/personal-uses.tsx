@@ -1,11 +1,11 @@
 import type { ReactNode } from 'react';
-import { detailsHref } from '@/lib/model/addresses';
 import { useAnswer } from '@/components/api/use-answer';
 import { usePersonalView } from '@/components/personal/use-personal-view';
 import { Awaited } from '@/components/states/awaited';
 import { NodeRow } from '@/components/ui/node-row';
-import { counted } from '@/components/wording/counts';
+import { detailsHref } from '@/lib/model/addresses';
 import { formatName } from '@/lib/model/names';
+import { counted } from '@/lib/model/wording';
 
 const LISTED = 20;
 

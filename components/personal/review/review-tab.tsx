@@ -1,9 +1,9 @@
 import { parseAsInteger, parseAsString, useQueryStates } from 'nuqs';
 import { type ReactNode, useDeferredValue, useEffect, useState } from 'react';
 import { useAnswer } from '@/components/api/use-answer';
-import { AnswerHead, TabBody } from '@/components/personal/tab-parts';
 import { usePersonalView } from '@/components/personal/use-personal-view';
 import { Awaited } from '@/components/states/awaited';
+import { AnswerHead, TabBody } from '@/components/states/tab-parts';
 import { FilterInput } from '@/components/ui/filter-input';
 import { Pager } from '@/components/ui/pager';
 import { Section } from '@/components/ui/section';

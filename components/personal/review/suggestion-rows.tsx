@@ -1,10 +1,10 @@
 import { Check, X } from 'lucide-react';
 import { type ReactElement, type ReactNode, useState } from 'react';
 import { operate } from '@/components/api/operate';
-import { ClassChips } from '@/components/personal/marks';
-import { counted, formatCount } from '@/components/wording/counts';
+import { ClassChips } from '@/components/marks/personal-marks';
 import type { Suggestion } from '@/lib/answers/shapes/stewards';
 import { formatName } from '@/lib/model/names';
+import { counted, formatCount } from '@/lib/model/wording';
 import { Reason, Subjects } from './decide';
 import { ColumnLink } from './decision-rows';
 import { RecordingDialog, useMayDecide } from './recording-dialog';

@@ -1,10 +1,10 @@
 import { type ReactNode, useState } from 'react';
-import { TabBody } from '@/components/personal/tab-parts';
+import { TabBody } from '@/components/states/tab-parts';
+import { useMayDeclare } from '@/components/ui/declare-link';
 import type { DeclarationChanged } from '@/lib/answers/shapes/declared';
 import { DeclarationForm } from './declaration-form';
 import { DeclarationList } from './declaration-list';
 import { DeclarationView } from './declaration-view';
-import { useMayDeclare } from './declare-link';
 import { useDeclaredView } from './use-declared-view';
 
 const NO_FORM = { form: null, source: null, target: null };

@@ -3,10 +3,9 @@ import type { ReactNode } from 'react';
 import { Prose } from '@/components/ui/prose';
 import { Rows } from '@/components/ui/rows';
 import { Section } from '@/components/ui/section';
-import { counted } from '@/components/wording/counts';
 import type { ImportPreview } from '@/lib/answers/shapes/preview';
 import { placeOf } from '@/lib/model/import-report';
-import { capitalised } from '@/lib/model/wording';
+import { counted, capitalised } from '@/lib/model/wording';
 
 type Report = Pick<ImportPreview, 'files' | 'skipped' | 'failures' | 'gaps' | 'unread' | 'dashboards'>;
 

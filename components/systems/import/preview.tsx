@@ -1,13 +1,13 @@
 import { TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Note } from '@/components/operations/sync/parts';
+import { EdgeRows } from '@/components/systems/edge-rows';
 import { Badge } from '@/components/ui/badge';
 import { NodeSummary } from '@/components/ui/node-row';
 import { Rows } from '@/components/ui/rows';
 import { Section } from '@/components/ui/section';
-import { counted, formatCount } from '@/components/wording/counts';
 import type { ImportPreview } from '@/lib/answers/shapes/preview';
-import { EdgeRows } from '@/components/systems/edge-rows';
+import { counted, formatCount } from '@/lib/model/wording';
 import { FileReport } from './file-report';
 
 const ROW = 'flex items-center gap-2.5 px-3 py-1.5';

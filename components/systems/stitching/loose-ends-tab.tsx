@@ -2,14 +2,13 @@ import { Unplug } from 'lucide-react';
 import { parseAsString, parseAsStringLiteral, useQueryStates } from 'nuqs';
 import type { ReactNode } from 'react';
 import { useAnswer } from '@/components/api/use-answer';
-import { AnswerHead, TabBody } from '@/components/personal/tab-parts';
 import { Awaited } from '@/components/states/awaited';
+import { AnswerHead, TabBody } from '@/components/states/tab-parts';
 import { Choice } from '@/components/ui/choice';
 import { Name } from '@/components/ui/name';
 import { described } from '@/components/ui/node-row';
 import { Prose } from '@/components/ui/prose';
 import { SystemBadge } from '@/components/ui/system-badge';
-import { counted, formatCount } from '@/components/wording/counts';
 import {
   END_KINDS,
   type EndKind,
@@ -18,6 +17,7 @@ import {
   MAX_WEIGHT,
 } from '@/lib/answers/shapes/stitching';
 import { withoutScheme } from '@/lib/model/systems';
+import { counted, formatCount } from '@/lib/model/wording';
 import { DismissAction, MergeAction } from './actions';
 import { DatasetLink, Suggestion } from './match-parts';
 import { PagedSection, usePaging } from './paged-section';

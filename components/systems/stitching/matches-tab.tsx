@@ -1,8 +1,8 @@
 import { ArrowRight } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useAnswer } from '@/components/api/use-answer';
-import { AnswerHead, TabBody } from '@/components/personal/tab-parts';
 import { Awaited } from '@/components/states/awaited';
+import { AnswerHead, TabBody } from '@/components/states/tab-parts';
 import { DatasetLink, Suggestion } from './match-parts';
 import { PagedSection, usePaging } from './paged-section';
 

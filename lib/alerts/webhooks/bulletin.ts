@@ -3,8 +3,8 @@ import type { VisibleNodes } from '@/lib/access/visible-nodes';
 import { summaryOf } from '@/lib/alerts/describe';
 import { nodeOf, type Alert, type Telling } from '@/lib/alerts/records';
 import type { Webhook } from '@/lib/alerts/settings';
-import { counted, inWords } from '@/lib/answers/describe';
 import { ALERT_KINDS, ALERT_TITLES, type AlertKind, type Urgency } from '@/lib/model/alerts';
+import { counted, inWords } from '@/lib/model/wording';
 import { deliveryId } from './outbox';
 
 /** Of a digest, which counts them all. */

@@ -1,11 +1,12 @@
 import type { Asking } from '@/lib/answers/asking';
-import { counted, hiddenGap } from '@/lib/answers/describe';
+import { hiddenGap } from '@/lib/answers/describe';
 import { locate, type Located } from '@/lib/answers/locate';
 import { dashboardRoot } from '@/lib/answers/metrics/root';
 import { PairGaps } from '@/lib/answers/pair-gaps';
 import type { Gap } from '@/lib/answers/shapes/common';
 import type { UpstreamQuestion } from '@/lib/graph/upstream';
 import { Problem } from '@/lib/model/errors';
+import { counted } from '@/lib/model/wording';
 import { columnUsesOf } from './column-uses';
 import { Paths } from './paths';
 

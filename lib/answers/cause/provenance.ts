@@ -1,13 +1,14 @@
 import type { VisibleLineage } from '@/lib/access/gate';
 import type { VisibleNodes } from '@/lib/access/visible-nodes';
 import { asking, stampOf, type Asking } from '@/lib/answers/asking';
-import { counted, refOf, rootOf } from '@/lib/answers/describe';
+import { refOf, rootOf } from '@/lib/answers/describe';
 import { prunedGap, stubGap } from '@/lib/answers/horizon';
 import type { ProducingWrite, Provenance, ProvenanceInput } from '@/lib/answers/shapes/cause';
 import { runLink, statementLink } from '@/lib/answers/workspace-links';
 import type { RunState } from '@/lib/model/kinds';
 import { groupBy } from '@/lib/model/multimap';
 import { formatTime, type Instant } from '@/lib/model/time';
+import { counted } from '@/lib/model/wording';
 import { climb } from './climb';
 import { lastWrites, runStatesOf, type LastWrite } from './last-writes';
 import type { Paths } from './paths';

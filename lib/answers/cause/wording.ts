@@ -1,8 +1,9 @@
 import type { VisibleNodes } from '@/lib/access/visible-nodes';
-import { asCode, counted } from '@/lib/answers/describe';
+import { asCode } from '@/lib/answers/describe';
 import type { Standing } from '@/lib/answers/shapes/cause';
 import type { Root } from '@/lib/answers/shapes/trace';
 import type { Place } from '@/lib/graph/reach';
+import { counted } from '@/lib/model/wording';
 
 export function subjectOf(nodes: VisibleNodes, { node }: Place, { column, label }: Root): string {
   return asCode(column === null ? label : `${nodes.label(node)}.${column}`);

@@ -1,8 +1,9 @@
 import type { VisibleNodes } from '@/lib/access/visible-nodes';
 import type { Asking } from '@/lib/answers/asking';
-import { asCode, counted, inWords, refOf, refsOf } from '@/lib/answers/describe';
+import { asCode, refOf, refsOf } from '@/lib/answers/describe';
 import type { DescribedChange } from '@/lib/answers/shapes/changes';
 import { formatTime } from '@/lib/model/time';
+import { counted, inWords } from '@/lib/model/wording';
 import type { RecordedChange, Rewiring } from './recorded';
 
 const NAMED_SOURCES = 2;

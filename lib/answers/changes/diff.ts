@@ -1,6 +1,6 @@
 import type { VisibleLineage } from '@/lib/access/gate';
 import { asking, comparedTime, stampOf } from '@/lib/answers/asking';
-import { asCode, counted, hiddenGap, rootOf } from '@/lib/answers/describe';
+import { asCode, hiddenGap, rootOf } from '@/lib/answers/describe';
 import { edgesBetween } from '@/lib/answers/edges';
 import { locate } from '@/lib/answers/locate';
 import type { Diff, DiffInput } from '@/lib/answers/shapes/changes';
@@ -9,6 +9,7 @@ import { sidesOf } from '@/lib/answers/sides';
 import { gapsOf } from '@/lib/answers/walk-gaps';
 import { Problem } from '@/lib/model/errors';
 import { formatTime } from '@/lib/model/time';
+import { counted } from '@/lib/model/wording';
 import { changedEdges, type ChangedPair } from './changed-edges';
 
 const MAX_LISTED = 1_000_000;

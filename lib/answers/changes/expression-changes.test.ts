@@ -1,7 +1,8 @@
 import { text } from 'node:stream/consumers';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import type { Viewer } from '@/lib/access/viewer';
-import { asCsv, tableOf } from '@/lib/server/tabular';
+import { tableOf } from '@/lib/server/exports/tables/tables';
+import { asCsv } from '@/lib/server/exports/tabular';
 import { openDuckDb } from '@/lib/store/duckdb/engine';
 import { fold } from '@/lib/sync/fold';
 import { readStoredSql } from '@/lib/sync/sql/read-stored';

@@ -1,6 +1,6 @@
 import type { VisibleLineage } from '@/lib/access/gate';
 import { asking, earlierTime, stampOf, type Asking } from '@/lib/answers/asking';
-import { asCode, counted, inWords, rootOf } from '@/lib/answers/describe';
+import { asCode, rootOf } from '@/lib/answers/describe';
 import { prunedGap } from '@/lib/answers/horizon';
 import { locate } from '@/lib/answers/locate';
 import {
@@ -14,6 +14,7 @@ import { Problem } from '@/lib/model/errors';
 import { compareNames, foldCase } from '@/lib/model/names';
 import { DAY, formatTime, type Instant } from '@/lib/model/time';
 import { pause } from '@/lib/model/turns';
+import { counted, inWords } from '@/lib/model/wording';
 import { impactOfChange } from './change-impact';
 import { changeLogOf } from './change-log';
 import { describeChange } from './describe-change';

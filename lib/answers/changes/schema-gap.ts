@@ -1,6 +1,6 @@
 import type { Asking } from '@/lib/answers/asking';
-import { counted } from '@/lib/answers/describe';
 import type { Gap } from '@/lib/answers/shapes/common';
+import { counted } from '@/lib/model/wording';
 import type { ChangeLog } from './change-log';
 
 /** Counts the shown datasets among some nodes whose columns could change unseen. */

@@ -1,7 +1,7 @@
 import type { Asking } from '@/lib/answers/asking';
 import { derivationSpans } from '@/lib/answers/derivations';
-import { counted } from '@/lib/answers/describe';
 import type { Gap } from '@/lib/answers/shapes/common';
+import { counted } from '@/lib/model/wording';
 
 /** Counts the shown datasets among some nodes that are made from others, by expressions that could change unseen. */
 export function sqlGap(question: Asking, scope: number[]): Gap[] {

@@ -1,11 +1,11 @@
 import type { Asking } from '@/lib/answers/asking';
-import { counted } from '@/lib/answers/describe';
 import type { Located } from '@/lib/answers/locate';
 import type { Gap } from '@/lib/answers/shapes/common';
 import { sidesOf } from '@/lib/answers/sides';
 import { gapsOf } from '@/lib/answers/walk-gaps';
 import { addTo } from '@/lib/model/multimap';
 import type { Instant } from '@/lib/model/time';
+import { counted } from '@/lib/model/wording';
 import { touchesColumn, type ChangeLog } from './change-log';
 import type { RecordedChange } from './recorded';
 

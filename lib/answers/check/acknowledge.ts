@@ -1,8 +1,8 @@
 import { isRetyped } from '@/lib/answers/changes/column-types';
-import { counted } from '@/lib/answers/describe';
 import type { Acknowledgement, Check, Finding } from '@/lib/answers/shapes/check';
 import { groupBy } from '@/lib/model/multimap';
 import { foldCase, splitParts } from '@/lib/model/names';
+import { counted } from '@/lib/model/wording';
 
 const keyOf = (name: string): string => foldCase((splitParts(name) ?? [name]).join('\0')).normalize();
 

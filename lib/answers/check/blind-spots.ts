@@ -1,10 +1,9 @@
 /** What a check could not tell. `Unchecked` may hide a break in this very SQL; a gap is a limit of the lineage. */
 import type { Asking } from '@/lib/answers/asking';
-import { counted } from '@/lib/answers/describe';
 import type { Finding, Unchecked } from '@/lib/answers/shapes/check';
 import type { Gap } from '@/lib/answers/shapes/common';
 import { foldCase, formatName, nodeKey } from '@/lib/model/names';
-import { listOfFew } from '@/lib/model/wording';
+import { counted, listOfFew } from '@/lib/model/wording';
 import type { Draft } from './draft';
 import { LiveUses } from './live-uses';
 import { isNameGap, type Statement } from './statement';

@@ -1,11 +1,11 @@
 import type { VisibleLineage } from '@/lib/access/gate';
 import { asking, stampOf } from '@/lib/answers/asking';
-import { counted } from '@/lib/answers/describe';
 import { joinUseGap } from '@/lib/answers/impact/gaps';
 import type { Check, CheckedPolicies, CheckInput } from '@/lib/answers/shapes/check';
 import { Problem } from '@/lib/model/errors';
 import { compareNames } from '@/lib/model/names';
 import type { Policy } from '@/lib/model/policy';
+import { counted } from '@/lib/model/wording';
 import { acknowledge } from './acknowledge';
 import { findingGaps, tableGaps, uncheckedTables } from './blind-spots';
 import { draftsOf } from './drafts';

@@ -1,9 +1,9 @@
 import type { Asking } from '@/lib/answers/asking';
-import { counted } from '@/lib/answers/describe';
 import { streamImpact } from '@/lib/answers/impact/impact';
 import type { Check, Finding, Reach } from '@/lib/answers/shapes/check';
 import { groupBy } from '@/lib/model/multimap';
 import { formatName, isPlaceholder } from '@/lib/model/names';
+import { counted } from '@/lib/model/wording';
 import type { TableEdits } from './renames';
 
 /** Without the index, following the columns of many more would take far longer than the verdict does. */

@@ -1,9 +1,6 @@
 import type { VisibleLineage } from '@/lib/access/gate';
-import { groupBy } from '@/lib/model/multimap';
-import { compareNames, foldCase } from '@/lib/model/names';
-import { formatTime } from '@/lib/model/time';
 import { asking, type Asking, stampOf } from '@/lib/answers/asking';
-import { counted, refOf } from '@/lib/answers/describe';
+import { refOf } from '@/lib/answers/describe';
 import { locate } from '@/lib/answers/locate';
 import type {
   Declaration,
@@ -13,6 +10,10 @@ import type {
   DeclarationsInput,
 } from '@/lib/answers/shapes/declared';
 import { statedEdges } from '@/lib/answers/stated-edges';
+import { groupBy } from '@/lib/model/multimap';
+import { compareNames, foldCase } from '@/lib/model/names';
+import { formatTime } from '@/lib/model/time';
+import { counted } from '@/lib/model/wording';
 import { type Declared, declaredAmong, findDeclared, latestOf } from './declared';
 import { withNotes } from './notes';
 

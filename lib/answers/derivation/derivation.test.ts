@@ -7,7 +7,7 @@ import { Sight } from '@/lib/access/sight';
 import { type Viewer, viewerOf } from '@/lib/access/viewer';
 import { isExport } from '@/lib/answers/audited';
 import type { SqlText } from '@/lib/answers/shapes/sql';
-import type { ExportFormat } from '@/lib/server/impact-export';
+import type { ExportFormat } from '@/lib/server/exports/export-format';
 import type { Engine } from '@/lib/store/engine';
 import { importPaths } from '@/lib/sync/import';
 import { openTestEngine } from '@/test/support/engine';

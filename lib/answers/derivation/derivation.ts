@@ -2,7 +2,7 @@ import type { VisibleLineage } from '@/lib/access/gate';
 import { asking, type Asking, stampOf } from '@/lib/answers/asking';
 import { subjectOf } from '@/lib/answers/cause/wording';
 import { derivationSpans } from '@/lib/answers/derivations';
-import { counted, hiddenGap, refsOf, rootOf } from '@/lib/answers/describe';
+import { hiddenGap, refsOf, rootOf } from '@/lib/answers/describe';
 import { fringeOf } from '@/lib/answers/fringe';
 import { columnsOf, locate, type Located } from '@/lib/answers/locate';
 import type {
@@ -18,6 +18,7 @@ import { chunksOf } from '@/lib/model/chunks';
 import { Problem } from '@/lib/model/errors';
 import { groupBy } from '@/lib/model/multimap';
 import { formatName } from '@/lib/model/names';
+import { counted } from '@/lib/model/wording';
 import { type Ancestor, pageOf, stagesOf } from './ancestry';
 import { columnRefOf } from './column-refs';
 import { gapsOf } from './gaps';

@@ -1,15 +1,16 @@
 import type { Asking } from '@/lib/answers/asking';
-import { indirectLinksInto } from '@/lib/answers/trace-uses';
-import { counted, hiddenGap } from '@/lib/answers/describe';
+import { hiddenGap } from '@/lib/answers/describe';
 import type { Fringe } from '@/lib/answers/fringe';
 import { traceGaps } from '@/lib/answers/metrics/root';
 import { PairGaps } from '@/lib/answers/pair-gaps';
 import type { Gap } from '@/lib/answers/shapes/common';
 import type { Testimony } from '@/lib/answers/testimony';
+import { indirectLinksInto } from '@/lib/answers/trace-uses';
 import type { Reach } from '@/lib/graph/reach';
 import type { Span } from '@/lib/graph/spans';
 import { spansOf } from '@/lib/graph/spans-into';
 import { groupBy } from '@/lib/model/multimap';
+import { counted } from '@/lib/model/wording';
 import { type Ancestor, inputsOf } from './ancestry';
 
 export interface Surveyed {

@@ -1,14 +1,14 @@
 /** From the clues on a table to the reasons that its upstream lineage is missing, the likeliest first. */
 import type { VisibleLineage } from '@/lib/access/gate';
 import { sourceGaps, type Asking } from '@/lib/answers/asking';
-import { asCode, counted, inWords, refsOf } from '@/lib/answers/describe';
+import { asCode, refsOf } from '@/lib/answers/describe';
 import type { Reason } from '@/lib/answers/shapes/health';
 import type { Span } from '@/lib/graph/spans';
 import { isOutside, isView } from '@/lib/model/kinds';
 import { groupBy } from '@/lib/model/multimap';
 import { foldCase, isCatalogName, placeOf } from '@/lib/model/names';
 import { formatTime, HOUR, type Instant } from '@/lib/model/time';
-import { firstFew } from '@/lib/model/wording';
+import { counted, inWords, firstFew } from '@/lib/model/wording';
 import { DEFINITION, type Clues, type LastWrite } from './clues';
 import { reasonOf } from './reasons';
 

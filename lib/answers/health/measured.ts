@@ -1,10 +1,9 @@
 /** The measures whose history is in the table `measurement`. */
-import { counted } from '@/lib/answers/describe';
 import type { Measure } from '@/lib/answers/shapes/health';
 import type { HealthSettings, Targets } from '@/lib/model/health';
 import { DAY, type Instant } from '@/lib/model/time';
 import { formatAmount } from '@/lib/model/units';
-import { formatCount } from '@/lib/model/wording';
+import { counted, formatCount } from '@/lib/model/wording';
 import { figureOf, type Measurement } from '@/lib/store/measurements';
 import { sumOf, type TableCoverage } from './coverage';
 import { judged, pointsOf, type Period } from './measure';

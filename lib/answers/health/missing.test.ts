@@ -5,7 +5,7 @@ import { beforeAll, expect, test } from 'vitest';
 import { storeOwner, type Viewer } from '@/lib/access/viewer';
 import { Desk } from '@/lib/server/desk';
 import { Service } from '@/lib/server/service';
-import { readSettings } from '@/lib/server/settings';
+import { readSettings } from '@/lib/server/setup/settings';
 import { recordSourceStatus } from '@/lib/store/source-status';
 import { declare, writeExport } from '@/test/support/export-files';
 import { fullName, march } from '@/test/support/notation';

@@ -1,12 +1,13 @@
 import type { VisibleLineage } from '@/lib/access/gate';
 import { asking, stampOf, type Asking } from '@/lib/answers/asking';
-import { asCode, counted, refOf } from '@/lib/answers/describe';
+import { asCode, refOf } from '@/lib/answers/describe';
 import { locate } from '@/lib/answers/locate';
 import type { Stamp } from '@/lib/answers/shapes/common';
 import type { Missing, MissingInput } from '@/lib/answers/shapes/health';
 import { Problem } from '@/lib/model/errors';
 import { isOutside, nounOf } from '@/lib/model/kinds';
 import { isCatalogName, splitParts } from '@/lib/model/names';
+import { counted } from '@/lib/model/wording';
 import { cluesOf, type Clues } from './clues';
 import { reasonsOfName, reasonsOfSources, upstreamReasons } from './diagnosis';
 import { reasonOf } from './reasons';

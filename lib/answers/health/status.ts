@@ -1,12 +1,11 @@
 import type { VisibleLineage } from '@/lib/access/gate';
 import { asking, stampOf } from '@/lib/answers/asking';
-import { counted, inWords } from '@/lib/answers/describe';
 import type { Gap } from '@/lib/answers/shapes/common';
 import type { Measure, Status } from '@/lib/answers/shapes/health';
 import { may } from '@/lib/model/rights';
 import { formatTime } from '@/lib/model/time';
 import { formatAmount } from '@/lib/model/units';
-import { firstFew } from '@/lib/model/wording';
+import { counted, inWords, firstFew } from '@/lib/model/wording';
 import { MEASUREMENT_NAMES, measurementsSince, type Measurement } from '@/lib/store/measurements';
 import { currentSurvey } from './coverage';
 import { freshnessMeasures } from './freshness';

@@ -1,11 +1,12 @@
 import type { VisibleLineage } from '@/lib/access/gate';
 import { asking, stampOf, type Asking } from '@/lib/answers/asking';
-import { counted, refOf } from '@/lib/answers/describe';
+import { refOf } from '@/lib/answers/describe';
 import type { Gap } from '@/lib/answers/shapes/common';
 import type { CoverageAnswer, CoverageInput } from '@/lib/answers/shapes/health';
 import { foldCase } from '@/lib/model/names';
 import { formatTime } from '@/lib/model/time';
 import { formatAmount } from '@/lib/model/units';
+import { counted } from '@/lib/model/wording';
 import { currentSurvey, isJudged, sumOf, type Sums, type Survey, type TableCoverage } from './coverage';
 import { unfedColumns } from './unfed-columns';
 

@@ -1,9 +1,9 @@
 /** What the work log says of the sync. For admins alone. */
 import { z } from 'zod';
 import type { VisibleLineage } from '@/lib/access/gate';
-import { counted } from '@/lib/answers/describe';
 import type { Measure, Status } from '@/lib/answers/shapes/health';
 import { DAY, formatTime } from '@/lib/model/time';
+import { counted } from '@/lib/model/wording';
 import { queryAll } from '@/lib/store/query';
 import { statement } from '@/lib/store/statements';
 import { judged, pointsOf, type Period } from './measure';

@@ -1,12 +1,13 @@
 import type { Asking } from '@/lib/answers/asking';
 import { derivationSpans } from '@/lib/answers/derivations';
-import { counted, hiddenGap } from '@/lib/answers/describe';
+import { hiddenGap } from '@/lib/answers/describe';
 import { PairGaps } from '@/lib/answers/pair-gaps';
 import type { Gap } from '@/lib/answers/shapes/common';
 import type { Place } from '@/lib/graph/reach';
 import { spansOf } from '@/lib/graph/spans-into';
 import type { Spread } from '@/lib/graph/spread';
 import { groupBy } from '@/lib/model/multimap';
+import { counted } from '@/lib/model/wording';
 
 /**
  * Unity Catalog records no join or filter. They are known where the SQL by which a process writes the target was read

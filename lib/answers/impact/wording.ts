@@ -1,8 +1,9 @@
 import type { VisibleNodes } from '@/lib/access/visible-nodes';
-import { asCode, counted, countedByKind, inWords } from '@/lib/answers/describe';
+import { asCode, countedByKind } from '@/lib/answers/describe';
 import type { Root } from '@/lib/answers/shapes/trace';
 import { SEVERITIES, type Change, type Severity } from '@/lib/model/kinds';
 import { placeOf } from '@/lib/model/names';
+import { counted, inWords } from '@/lib/model/wording';
 import type { Ranking } from './ranking';
 
 const NAMED_ROOTS = 3;

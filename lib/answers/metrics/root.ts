@@ -1,10 +1,10 @@
 import type { Asking } from '@/lib/answers/asking';
 import { mayReadText } from '@/lib/answers/derivations';
-import { counted } from '@/lib/answers/describe';
 import type { Gap } from '@/lib/answers/shapes/common';
 import type { Place } from '@/lib/graph/reach';
 import type { UpstreamQuestion } from '@/lib/graph/upstream';
 import { systemOf } from '@/lib/model/systems';
+import { counted } from '@/lib/model/wording';
 import { Dashboards } from './dashboards';
 
 const SHOWN_GAPS = 3;

@@ -1,7 +1,8 @@
-import { asCode, inWords } from '@/lib/answers/describe';
+import { asCode } from '@/lib/answers/describe';
 import type { Gap } from '@/lib/answers/shapes/common';
 import type { Pii } from '@/lib/answers/shapes/personal';
 import { compareNames } from '@/lib/model/names';
+import { inWords } from '@/lib/model/wording';
 import { findingsOf, type Findings } from './findings';
 
 export function classesSeen(findings: Findings): Pii['classes'] {

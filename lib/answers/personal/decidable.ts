@@ -1,5 +1,4 @@
 import type { Asking } from '@/lib/answers/asking';
-import { counted } from '@/lib/answers/describe';
 import { columnsOf } from '@/lib/answers/locate';
 import { MAX_DECIDED, type DecideInput } from '@/lib/answers/shapes/stewards';
 import { MAX_CLASSES } from '@/lib/graph/personal/audit';
@@ -8,6 +7,7 @@ import type { Seed } from '@/lib/graph/personal/marks';
 import { Problem } from '@/lib/model/errors';
 import { nounOf } from '@/lib/model/kinds';
 import { compareNames, formatName } from '@/lib/model/names';
+import { counted } from '@/lib/model/wording';
 import { scopeNamed, type NamedColumn, type Scope } from './review-scope';
 import { suggestedClass } from './suggestive-names';
 

@@ -1,6 +1,6 @@
 import type { VisibleLineage } from '@/lib/access/gate';
 import { asking, stampOf } from '@/lib/answers/asking';
-import { asCode, counted, inWords } from '@/lib/answers/describe';
+import { asCode } from '@/lib/answers/describe';
 import type { DecisionRow, Decisions, DecisionsInput } from '@/lib/answers/shapes/stewards';
 import type { Entry } from '@/lib/graph/personal/decision-log';
 import { classesIn } from '@/lib/graph/personal/decisions';
@@ -8,7 +8,7 @@ import type { Drift } from '@/lib/graph/personal/drift';
 import { groupBy } from '@/lib/model/multimap';
 import { compareNames, foldCase, formatName } from '@/lib/model/names';
 import { formatTime } from '@/lib/model/time';
-import { formatCount } from '@/lib/model/wording';
+import { counted, inWords, formatCount } from '@/lib/model/wording';
 import { unlistedGaps } from './gaps';
 import { matcherOf, scopeOf } from './review-scope';
 

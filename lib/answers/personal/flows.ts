@@ -1,9 +1,9 @@
 import type { VisibleLineage } from '@/lib/access/gate';
 import { asking, stampOf } from '@/lib/answers/asking';
-import { counted, inWords } from '@/lib/answers/describe';
 import type { Flow, FlowGroup, Flows, FlowsInput } from '@/lib/answers/shapes/personal-views';
 import type { Origin } from '@/lib/graph/personal/origins';
 import { compareNames } from '@/lib/model/names';
+import { counted, inWords } from '@/lib/model/wording';
 import { findingsOf, type Findings } from './findings';
 import { groupsOf, type Group } from './groups';
 import { perSight } from './per-sight';

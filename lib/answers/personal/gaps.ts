@@ -1,8 +1,8 @@
 import { sourceGaps, type Asking } from '@/lib/answers/asking';
-import { counted } from '@/lib/answers/describe';
 import { PairGaps } from '@/lib/answers/pair-gaps';
 import type { Gap } from '@/lib/answers/shapes/common';
 import type { LinkKind } from '@/lib/graph/links';
+import { counted } from '@/lib/model/wording';
 import type { Findings } from './findings';
 
 const NO_SEEDS: Gap = {

@@ -1,11 +1,11 @@
 /** Sorts what holds personal data into the few groups that the picture of flows draws and the list is narrowed by. */
 import type { Asking } from '@/lib/answers/asking';
-import { counted } from '@/lib/answers/describe';
 import type { FlowGroup, Stage } from '@/lib/answers/shapes/personal-views';
 import { originsOf, type Origin } from '@/lib/graph/personal/origins';
 import { isOutside, nounOf } from '@/lib/model/kinds';
 import { groupBy } from '@/lib/model/multimap';
 import { compareNames, placeOf } from '@/lib/model/names';
+import { counted } from '@/lib/model/wording';
 import type { Findings } from './findings';
 import { perSight } from './per-sight';
 

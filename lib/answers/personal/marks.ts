@@ -1,9 +1,9 @@
 import type { VisibleLineage } from '@/lib/access/gate';
 import { asking, stampOf, type Asking } from '@/lib/answers/asking';
-import { counted } from '@/lib/answers/describe';
 import type { MarksInput, PersonalMark, PersonalMarks } from '@/lib/answers/shapes/personal-views';
 import { foldCase, readingsOf } from '@/lib/model/names';
 import { STATUSES } from '@/lib/model/personal';
+import { counted } from '@/lib/model/wording';
 import { findingsOf, type Findings } from './findings';
 
 function markOf({ lineage }: Asking, findings: Findings, name: string): PersonalMark | null {

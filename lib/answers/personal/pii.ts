@@ -1,9 +1,10 @@
 import type { VisibleLineage } from '@/lib/access/gate';
 import { asking, stampOf } from '@/lib/answers/asking';
-import { asCode, counted, inWords } from '@/lib/answers/describe';
+import { asCode } from '@/lib/answers/describe';
 import type { PersonalFinding, Pii, PiiInput } from '@/lib/answers/shapes/personal';
 import { STATUSES } from '@/lib/model/personal';
 import { formatTime, parseTime } from '@/lib/model/time';
+import { counted, inWords } from '@/lib/model/wording';
 import { classesSeen, unknownClassGaps } from './classes';
 import { coverageOf } from './coverage';
 import { findingsOf } from './findings';

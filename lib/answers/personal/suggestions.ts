@@ -1,8 +1,8 @@
 import type { VisibleLineage } from '@/lib/access/gate';
 import { asking, stampOf } from '@/lib/answers/asking';
 import { columnRefOf } from '@/lib/answers/derivation/column-refs';
-import { counted } from '@/lib/answers/describe';
 import type { Suggestions, SuggestionsInput } from '@/lib/answers/shapes/stewards';
+import { counted } from '@/lib/model/wording';
 import { findingsOf } from './findings';
 import { unlistedGaps } from './gaps';
 import { pageOf } from './review-page';

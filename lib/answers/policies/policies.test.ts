@@ -1,10 +1,10 @@
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
+import { asComment } from '@/cli/check/check-markdown';
+import { asTerminalText } from '@/cli/check/check-terminal';
 import type { Viewer } from '@/lib/access/viewer';
 import { LIMIT } from '@/lib/answers/check/exposure/onward';
 import { CHECK, type Check } from '@/lib/answers/shapes/check';
 import { violationsOutput, type Violation } from '@/lib/answers/shapes/policies';
-import { asComment } from '@/cli/check-markdown';
-import { asTerminalText } from '@/cli/check-terminal';
 import { checkStore, typed } from '@/test/support/check-store';
 import { atText, fullName, march, showEnd } from '@/test/support/notation';
 import { dashboard, job, mask, ran, read, run, tag, write } from '@/test/support/system-rows';

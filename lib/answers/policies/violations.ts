@@ -1,8 +1,7 @@
 import type { VisibleLineage } from '@/lib/access/gate';
 import { asking, stampOf, type Asking } from '@/lib/answers/asking';
-import { counted, inWords } from '@/lib/answers/describe';
-import { Findings, findingsOf } from '@/lib/answers/personal/findings';
 import { unknownClassGaps } from '@/lib/answers/personal/classes';
+import { Findings, findingsOf } from '@/lib/answers/personal/findings';
 import {
   STANDINGS,
   type Totals,
@@ -11,6 +10,7 @@ import {
   type ViolationsInput,
 } from '@/lib/answers/shapes/policies';
 import { Problem } from '@/lib/model/errors';
+import { counted, inWords } from '@/lib/model/wording';
 import { breachOf, groupsOf, holdersOf, type Group } from './breaches';
 import { rulesOf, unmetClasses, unmetClassGaps } from './rules';
 import { emptyPlaceGaps, shownException, shownPolicy } from './shown-policies';

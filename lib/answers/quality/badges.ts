@@ -1,7 +1,7 @@
 import type { VisibleLineage } from '@/lib/access/gate';
 import { stampOf } from '@/lib/answers/asking';
-import { counted, inWords } from '@/lib/answers/describe';
 import { STATUSES, type Badges, type BadgesInput } from '@/lib/answers/shapes/quality';
+import { counted, inWords } from '@/lib/model/wording';
 import { badgeOf, judging, judgingGaps } from './judging';
 
 /** Apart from the picture and the lists, so that neither waits for a badge or moves for one. */

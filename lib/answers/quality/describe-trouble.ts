@@ -1,8 +1,9 @@
 import type { VisibleNodes } from '@/lib/access/visible-nodes';
-import { asCode, counted, refOf } from '@/lib/answers/describe';
+import { asCode, refOf } from '@/lib/answers/describe';
 import type { TroubleTold } from '@/lib/answers/shapes/quality';
 import { runLink } from '@/lib/answers/workspace-links';
 import { DAY, formatTime, HOUR, MINUTE } from '@/lib/model/time';
+import { counted } from '@/lib/model/wording';
 import { lasts, type CheckEvidence, type Trouble } from './trouble';
 
 const percent = new Intl.NumberFormat('en-US', { style: 'percent', maximumSignificantDigits: 2 });

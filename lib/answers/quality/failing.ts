@@ -1,12 +1,11 @@
 import type { VisibleLineage } from '@/lib/access/gate';
 import type { VisibleNodes } from '@/lib/access/visible-nodes';
 import { stampOf } from '@/lib/answers/asking';
-import { counted, inWords } from '@/lib/answers/describe';
 import { ownersOf } from '@/lib/answers/owners';
 import type { Gap } from '@/lib/answers/shapes/common';
 import { TROUBLED, type Failing, type FailingInput, type Troubled } from '@/lib/answers/shapes/quality';
 import { foldCase } from '@/lib/model/names';
-import { formatCount } from '@/lib/model/wording';
+import { counted, inWords, formatCount } from '@/lib/model/wording';
 import { badgeOf, judging, judgingGaps, statusOf, type Judging } from './judging';
 import type { Outcomes } from './outcomes';
 import { lasts, type Trouble } from './trouble';

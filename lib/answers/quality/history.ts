@@ -1,12 +1,13 @@
 import { z } from 'zod';
 import type { VisibleLineage } from '@/lib/access/gate';
 import { stampOf } from '@/lib/answers/asking';
-import { asCode, counted, hiddenGap, refOf } from '@/lib/answers/describe';
+import { asCode, hiddenGap, refOf } from '@/lib/answers/describe';
 import { locate } from '@/lib/answers/locate';
 import { runState } from '@/lib/answers/shapes/common';
 import type { Measure, Quality, QualityBadge, QualityInput, Status } from '@/lib/answers/shapes/quality';
 import { isPlaceholder } from '@/lib/model/names';
 import { formatTime } from '@/lib/model/time';
+import { counted } from '@/lib/model/wording';
 import { pack } from '@/lib/store/packed';
 import { describeTrouble } from './describe-trouble';
 import type { Dossier } from './dossier';

@@ -1,9 +1,10 @@
 import type { VisibleLineage } from '@/lib/access/gate';
 import { asking, qualityGaps, type Asking } from '@/lib/answers/asking';
-import { counted, refOf } from '@/lib/answers/describe';
+import { refOf } from '@/lib/answers/describe';
 import type { Gap } from '@/lib/answers/shapes/common';
 import { DAYS_REMEMBERED, type QualityBadge, type Status } from '@/lib/answers/shapes/quality';
 import { DAY, formatTime } from '@/lib/model/time';
+import { counted } from '@/lib/model/wording';
 import type { Doubt } from './calm';
 import { describeTrouble, lengthInWords } from './describe-trouble';
 import { troublesOf, type Troubles } from './troubles';

@@ -1,10 +1,10 @@
 import type { VisibleLineage } from '@/lib/access/gate';
 import { asking, stampOf } from '@/lib/answers/asking';
-import { counted } from '@/lib/answers/describe';
 import type { StitchEntry, Stitches, StitchesInput } from '@/lib/answers/shapes/stitching';
 import { nodeKey, withMetastore } from '@/lib/model/names';
 import { renameText } from '@/lib/model/stitch';
 import { formatTime } from '@/lib/model/time';
+import { counted } from '@/lib/model/wording';
 import { pageOf } from './listing';
 import { stitchLog } from './log';
 

@@ -1,8 +1,9 @@
 /** How alike two datasets are, by their names and columns alone. */
-import { asCode, counted } from '@/lib/answers/describe';
+import { asCode } from '@/lib/answers/describe';
 import type { Match } from '@/lib/answers/shapes/stitching';
 import { foldCase, isCatalogName, isPath, placeOf, quotePart } from '@/lib/model/names';
 import { parametersIn } from '@/lib/model/systems';
+import { counted } from '@/lib/model/wording';
 
 const WEIGHTS = { sameName: 0.35, alikeName: 0.2, schema: 0.25, columns: 0.4 };
 const STRONG = 0.8;

@@ -1,7 +1,7 @@
 /** Where the graph stops at another system's border. */
 import type { VisibleLineage } from '@/lib/access/gate';
 import { asking, stampOf, type Asking } from '@/lib/answers/asking';
-import { asCode, counted, inWords } from '@/lib/answers/describe';
+import { asCode } from '@/lib/answers/describe';
 import {
   END_KINDS,
   MAX_WEIGHT,
@@ -15,6 +15,7 @@ import { groupBy } from '@/lib/model/multimap';
 import { compareNames, foldCase, isCatalogName, isPath, placeOf } from '@/lib/model/names';
 import { isReporting, parametersIn, systemOf } from '@/lib/model/systems';
 import { pause } from '@/lib/model/turns';
+import { counted, inWords } from '@/lib/model/wording';
 import { liveDatasets, reached } from './border';
 import { keptPerSight, pageOf } from './listing';
 import { dismissals } from './log';

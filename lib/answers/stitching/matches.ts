@@ -1,12 +1,13 @@
 /** Outside names that are likely to be another dataset. Only names with one stem are ever compared. */
 import type { VisibleLineage } from '@/lib/access/gate';
 import { asking, stampOf, type Asking } from '@/lib/answers/asking';
-import { counted, refOf } from '@/lib/answers/describe';
+import { refOf } from '@/lib/answers/describe';
 import type { Gap } from '@/lib/answers/shapes/common';
 import type { Listing, Match, Matches } from '@/lib/answers/shapes/stitching';
 import { groupBy } from '@/lib/model/multimap';
 import { isReporting } from '@/lib/model/systems';
 import { mapInTurns, pause } from '@/lib/model/turns';
+import { counted } from '@/lib/model/wording';
 import { copiesOf, liveDatasets } from './border';
 import { spellingsOf } from './columns';
 import { columnNames, evidenceOf, nameOf, scoreOf, type Name, type Side } from './likeness';

@@ -1,10 +1,10 @@
 import { z } from 'zod';
 import type { Asking } from '@/lib/answers/asking';
-import { asCode, counted, inWords } from '@/lib/answers/describe';
+import { asCode } from '@/lib/answers/describe';
 import { OUTCOMES, type PreviewRow, type RulePreview } from '@/lib/answers/shapes/stitching';
 import { compareNames, foldCase } from '@/lib/model/names';
 import { renameText, stitchKey, type Choice } from '@/lib/model/stitch';
-import { formatCount } from '@/lib/model/wording';
+import { counted, inWords, formatCount } from '@/lib/model/wording';
 import { queryAll } from '@/lib/store/query';
 import { statement } from '@/lib/store/statements';
 import { copiesOf } from './border';

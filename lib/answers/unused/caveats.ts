@@ -1,6 +1,6 @@
 import type { VisibleNodes } from '@/lib/access/visible-nodes';
-import { counted } from '@/lib/answers/describe';
 import type { Gap } from '@/lib/answers/shapes/common';
+import { counted } from '@/lib/model/wording';
 import type { Activity } from './activity';
 import { type Day, dateOf } from './days';
 import type { UnusedColumns } from './unused-columns';

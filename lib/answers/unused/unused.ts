@@ -1,12 +1,11 @@
 import type { VisibleLineage } from '@/lib/access/gate';
 import { asking, stampOf, type Asking } from '@/lib/answers/asking';
-import { counted } from '@/lib/answers/describe';
 import { ownersOf } from '@/lib/answers/owners';
 import type { Unused, UnusedInput } from '@/lib/answers/shapes/unused';
 import { Problem } from '@/lib/model/errors';
 import { groupBy } from '@/lib/model/multimap';
 import { foldCase, isCatalogName, placeOf } from '@/lib/model/names';
-import { formatCount } from '@/lib/model/wording';
+import { counted, formatCount } from '@/lib/model/wording';
 import { Activity } from './activity';
 import { columnGaps, coverageGaps, coveredPart, type Days, youngGap } from './caveats';
 import { dateOf, dayOf } from './days';

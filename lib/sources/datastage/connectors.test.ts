@@ -1,17 +1,8 @@
 import { describe, expect, it } from 'vitest';
 import { plainContext, readWith } from '@/test/support/fuzz-files';
-import { derivationsOf, edgesOf, oracle, TRANSFORMER } from './fixtures';
+import { derivationsOf, edgesOf, oracle, TRANSFORMER, dsxParameterSet, list } from './fixtures';
 import { datastage } from './source';
-import {
-  connector,
-  dsxHeader,
-  dsxJob,
-  dsxParameterSet,
-  list,
-  type JobSketch,
-  type LinkSketch,
-  type StageSketch,
-} from './write-dsx';
+import { connector, dsxHeader, dsxJob, type JobSketch, type LinkSketch, type StageSketch } from './write-dsx';
 
 function copying(source: StageSketch, target = oracle('T'), link: Partial<LinkSketch> = {}): JobSketch {
   return {

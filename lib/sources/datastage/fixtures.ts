@@ -2,6 +2,9 @@
 import type { Derivation } from '@/lib/model/derivation';
 import type { Facts } from '@/lib/model/facts';
 import {
+  block,
+  parametersOf,
+  recordText,
   connector,
   escaped,
   sketchRecords,
@@ -142,4 +145,24 @@ export function xmiJob(project: string, job: JobSketch): string {
     ...objects,
   );
   return `<?xml version="1.1" encoding="UTF-8"?>\n${root.replaceAll('␝', '&#x1D;').replaceAll('␞', '&#x1E;')}`;
+}
+
+/** A property that repeats. An entry may be followed by its options, as `['AMOUNT', { sum: 'TOTAL' }]`. */
+export function list(name: string, ...entries: (string | [string, Plain])[]): string {
+  const items = entries.map((entry) => {
+    const [value, options] = typeof entry === 'string' ? [entry, {}] : entry;
+    const deeper = Object.entries(options).map(([key, each]) => `\x01\x03\x03${key}\x02${each}\x020`);
+    return `\x01\x03${name}\x02${value}\x020${deeper.join('')}`;
+  });
+  return `\x02\x020${items.join('')}`;
+}
+
+export function dsxParameterSet(name: string, parameters: JobSketch['parameters']): string {
+  const fields = { Identifier: name, OLEType: 'CParameterSet' };
+  return block(
+    'DSPARAMETERSETS',
+    {},
+    '',
+    recordText({ fields, collections: { Parameters: parametersOf(parameters) } }),
+  );
 }

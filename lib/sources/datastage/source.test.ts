@@ -5,9 +5,18 @@ import { runs } from '@/test/properties/settings';
 import { fuzzFiles, readWith } from '@/test/support/fuzz-files';
 import { zipOf } from '@/test/support/zip';
 import { sectionsOf } from './dsx-sections';
-import { derivationsOf, edgesOf, oracle, TRANSFORMER, xmiJob, xmlExport } from './fixtures';
+import {
+  derivationsOf,
+  edgesOf,
+  oracle,
+  TRANSFORMER,
+  xmiJob,
+  xmlExport,
+  dsxParameterSet,
+  list,
+} from './fixtures';
 import { datastage } from './source';
-import { dsxHeader, dsxJob, dsxParameterSet, list, type JobSketch } from './write-dsx';
+import { dsxHeader, dsxJob, type JobSketch } from './write-dsx';
 
 const job: JobSketch = {
   name: 'J',

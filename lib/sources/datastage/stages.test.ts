@@ -1,8 +1,8 @@
 import { describe, expect, it } from 'vitest';
 import { readWith } from '@/test/support/fuzz-files';
-import { derivationsOf, edgesOf, oracle, TRANSFORMER } from './fixtures';
+import { derivationsOf, edgesOf, oracle, TRANSFORMER, list } from './fixtures';
 import { datastage } from './source';
-import { dsxHeader, dsxJob, list, type JobSketch, type LinkSketch, type StageSketch } from './write-dsx';
+import { dsxHeader, dsxJob, type JobSketch, type LinkSketch, type StageSketch } from './write-dsx';
 
 const read = (job: Omit<JobSketch, 'name'>, more = '') =>
   readWith(datastage, { 'a.dsx': dsxHeader('P') + dsxJob({ name: 'J', ...job }) + more });

@@ -52,16 +52,6 @@ function pairs(values: Plain = {}, key = 'Value'): Plain[] {
   return Object.entries(values).map(([Name, value]) => ({ Name, [key]: value }));
 }
 
-/** A property that repeats. An entry may be followed by its options, as `['AMOUNT', { sum: 'TOTAL' }]`. @internal */
-export function list(name: string, ...entries: (string | [string, Plain])[]): string {
-  const items = entries.map((entry) => {
-    const [value, options] = typeof entry === 'string' ? [entry, {}] : entry;
-    const deeper = Object.entries(options).map(([key, each]) => `\x01\x03\x03${key}\x02${each}\x020`);
-    return `\x01\x03${name}\x02${value}\x020${deeper.join('')}`;
-  });
-  return `\x02\x020${items.join('')}`;
-}
-
 /** As `connector('OracleConnectorPX', { Server: 'ORCL' }, { TableName: 'SALES.ORDERS' })`. */
 export function connector(type: string, connection: Plain, usage: Plain): StageSketch {
   const elements = (values: Plain): string =>
@@ -73,7 +63,7 @@ export function connector(type: string, connection: Plain, usage: Plain): StageS
   return { type, properties: { XMLProperties } };
 }
 
-function parametersOf(parameters: JobSketch['parameters'] = {}): Plain[] {
+export function parametersOf(parameters: JobSketch['parameters'] = {}): Plain[] {
   return Object.entries(parameters).map(([Name, each]) => ({
     Name,
     ...(typeof each === 'string' ? { Default: each } : each),
@@ -148,7 +138,7 @@ export function escaped(value: string): string {
   );
 }
 
-function block(type: string, fields: Plain, indent: string, inner = ''): string {
+export function block(type: string, fields: Plain, indent: string, inner = ''): string {
   const lines = Object.entries(fields).map(([key, value]) => {
     if (value === undefined) return '';
     const text = value.includes('\n')
@@ -159,7 +149,7 @@ function block(type: string, fields: Plain, indent: string, inner = ''): string 
   return `${indent}BEGIN ${type}\r\n${lines.join('')}${inner}${indent}END ${type}\r\n`;
 }
 
-function recordText({ fields, collections = {} }: Sketch): string {
+export function recordText({ fields, collections = {} }: Sketch): string {
   const inner = Object.entries(collections)
     .filter(([, subrecords]) => subrecords.length > 0)
     .map(
@@ -185,15 +175,4 @@ export function dsxJob(job: JobSketch, section: 'DSJOB' | 'DSSHAREDCONTAINER' = 
     TimeModified: '09.00.00',
   };
   return block(section, fields, '', sketchRecords(job).map(recordText).join(''));
-}
-
-/** @internal */
-export function dsxParameterSet(name: string, parameters: JobSketch['parameters']): string {
-  const fields = { Identifier: name, OLEType: 'CParameterSet' };
-  return block(
-    'DSPARAMETERSETS',
-    {},
-    '',
-    recordText({ fields, collections: { Parameters: parametersOf(parameters) } }),
-  );
 }

@@ -3,12 +3,12 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { readCheckedFiles } from '@/cli/check-files';
+import { readCheckedFiles } from '@/cli/check/check-files';
 import type { Viewer } from '@/lib/access/viewer';
 import { checkStore, showChange, showFindings } from '@/test/support/check-store';
 import { importDesk } from '@/test/support/import-desk';
-import { dashboard, read, write } from '@/test/support/system-rows';
 import { march } from '@/test/support/notation';
+import { dashboard, read, write } from '@/test/support/system-rows';
 import { restrictedTo } from '@/test/support/viewers';
 import { manifestOf, runResultsOf, type ProjectSketch } from './fixtures';
 

@@ -14,7 +14,6 @@ import type { Balance, Range } from './ledger';
 const SHORTEST_WAIT = 6 * HOUR;
 const LONGEST_WAIT = 30 * DAY;
 
-export const dayOf = startOfDay;
 export const nextMidnight = (time: Instant): Instant => Math.ceil(time / DAY) * DAY;
 
 const dayCheck = z.object({
@@ -74,7 +73,7 @@ export function dueDays(checks: DayCheck[], filters: string, earliest: Instant, 
   const now = Date.now();
   const byDay = groupBy(checks, ({ day }) => day);
   const ranges: Range[] = [];
-  for (let day = dayOf(now) - DAY, left = limit; day >= earliest && left > 0; day -= DAY) {
+  for (let day = startOfDay(now) - DAY, left = limit; day >= earliest && left > 0; day -= DAY) {
     if (!isDue(day, byDay.get(day) ?? [], filters, now)) continue;
     const later = ranges.at(-1);
     if (later?.from === day + DAY) later.from = day;
@@ -98,16 +97,16 @@ export class DayRecorder {
 
   /** Resolves to how many days it finished. */
   async add({ place, from, to, sources, isWhole, balances }: Stretch): Promise<number> {
-    const until = to >= this.end ? nextMidnight(to) : dayOf(to);
+    const until = to >= this.end ? nextMidnight(to) : startOfDay(to);
     const all = [...(this.unrecorded.get(place) ?? []), ...balances];
     this.unrecorded.set(
       place,
       all.filter(({ period }) => period >= until),
     );
-    const grouped = groupBy(all, ({ period, source }) => `${dayOf(period)} ${source}`);
+    const grouped = groupBy(all, ({ period, source }) => `${startOfDay(period)} ${source}`);
     const common = { place, checked_at: Date.now(), filters: filtersOf(this.settings), is_whole: isWhole };
     const checks: DayCheck[] = [];
-    for (let day = dayOf(from); day < until; day += DAY) {
+    for (let day = startOfDay(from); day < until; day += DAY) {
       for (const source of sources) {
         const total = (figure: 'source_rows' | 'taken_rows' | 'late_rows'): number =>
           (grouped.get(`${day} ${source}`) ?? []).reduce((sum, each) => sum + each[figure], 0);
@@ -120,6 +119,6 @@ export class DayRecorder {
       }
     }
     if (checks.length > 0) await this.session.append('reconciled_day', COLUMNS, checks);
-    return (until - dayOf(from)) / DAY;
+    return (until - startOfDay(from)) / DAY;
   }
 }

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { DAY } from '@/lib/model/time';
-import { readSettings } from '@/lib/server/settings';
+import { readSettings } from '@/lib/server/setup/settings';
 import { lastWork } from '@/lib/store/work-log';
 import { fold } from '@/lib/sync/fold';
 import { syncedService } from '@/test/support/synced-service';

@@ -1,12 +1,12 @@
 /** Where a policy may be broken unseen. The messages go into pull requests, so they say nothing of any column. */
 import type { Asking } from '@/lib/answers/asking';
-import { counted } from '@/lib/answers/describe';
+import { gapOf } from '@/lib/answers/check/blind-spots';
+import type { Statement } from '@/lib/answers/check/statement';
+import type { Rule } from '@/lib/answers/policies/rule';
 import type { Unchecked } from '@/lib/answers/shapes/check';
 import type { Gap } from '@/lib/answers/shapes/common';
 import { nodeKey } from '@/lib/model/names';
-import type { Rule } from '@/lib/answers/policies/rule';
-import { gapOf } from '@/lib/answers/check/blind-spots';
-import type { Statement } from '@/lib/answers/check/statement';
+import { counted } from '@/lib/model/wording';
 import { siteAfter } from './added';
 import type { Held } from './held';
 import { LIMIT, type Onward } from './onward';

@@ -1,14 +1,15 @@
 import type { VisibleLineage } from '@/lib/access/gate';
 import { asking, type Asking } from '@/lib/answers/asking';
-import { asCode, counted, countedByKind, hiddenGap, rootOf } from '@/lib/answers/describe';
+import { asCode, countedByKind, hiddenGap, rootOf } from '@/lib/answers/describe';
 import { locate } from '@/lib/answers/locate';
+import { copiesOf, type Findings } from '@/lib/answers/personal/findings';
 import type { ErasureInput, ErasureRow } from '@/lib/answers/shapes/personal-evidence';
 import { componentsFrom } from '@/lib/graph/components';
 import { Problem } from '@/lib/model/errors';
 import { isView } from '@/lib/model/kinds';
 import { groupBy } from '@/lib/model/multimap';
 import { compareNames } from '@/lib/model/names';
-import { copiesOf, type Findings } from '@/lib/answers/personal/findings';
+import { counted } from '@/lib/model/wording';
 import { carryingFlows, layerOf, type Flow } from './carrying';
 import { dossierOf, type Dossier, type Part } from './dossier';
 import { otherCopiesGap, sourcesOfValue, type ValueSources } from './value-sources';

@@ -1,18 +1,19 @@
 import { LRUCache } from 'lru-cache';
 import type { VisibleLineage } from '@/lib/access/gate';
 import { asking, type Asking } from '@/lib/answers/asking';
-import { counted, hiddenGap, refOf } from '@/lib/answers/describe';
+import { hiddenGap, refOf } from '@/lib/answers/describe';
 import { prunedGap, requireKept } from '@/lib/answers/horizon';
 import { locate } from '@/lib/answers/locate';
-import type { ReaderRow, ReadersInput } from '@/lib/answers/shapes/personal-evidence';
+import { unknownClassGaps } from '@/lib/answers/personal/classes';
+import { coverageOf } from '@/lib/answers/personal/coverage';
+import { findingsOf, type Findings } from '@/lib/answers/personal/findings';
 import type { Gap } from '@/lib/answers/shapes/common';
+import type { ReaderRow, ReadersInput } from '@/lib/answers/shapes/personal-evidence';
 import { dateOf, dayOf, type Day } from '@/lib/answers/unused/days';
 import { Problem } from '@/lib/model/errors';
 import { compareNames } from '@/lib/model/names';
 import { DAY, formatTime, parseTime, type Instant } from '@/lib/model/time';
-import { unknownClassGaps } from '@/lib/answers/personal/classes';
-import { coverageOf } from '@/lib/answers/personal/coverage';
-import { findingsOf, type Findings } from '@/lib/answers/personal/findings';
+import { counted } from '@/lib/model/wording';
 import { dossierOf, oneRow, scopeInWords, type Dossier } from './dossier';
 import { readsOf, type Reads } from './read-log';
 

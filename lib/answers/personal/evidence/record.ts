@@ -1,12 +1,12 @@
 import type { VisibleLineage } from '@/lib/access/gate';
 import { asking } from '@/lib/answers/asking';
-import { counted } from '@/lib/answers/describe';
-import type { RecordInput, RecordRow } from '@/lib/answers/shapes/personal-evidence';
-import { groupBy } from '@/lib/model/multimap';
-import { compareNames } from '@/lib/model/names';
 import { unknownClassGaps } from '@/lib/answers/personal/classes';
 import type { Findings } from '@/lib/answers/personal/findings';
 import { select } from '@/lib/answers/personal/selection';
+import type { RecordInput, RecordRow } from '@/lib/answers/shapes/personal-evidence';
+import { groupBy } from '@/lib/model/multimap';
+import { compareNames } from '@/lib/model/names';
+import { counted } from '@/lib/model/wording';
 import { carryingFlows } from './carrying';
 import { dossierOf, HIDDEN, oneRow, scopeInWords, type Dossier } from './dossier';
 import { NAMES_LISTED, recipientsOf, someOf } from './recipients';

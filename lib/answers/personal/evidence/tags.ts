@@ -1,12 +1,12 @@
 import type { VisibleLineage } from '@/lib/access/gate';
 import { asking } from '@/lib/answers/asking';
-import { counted } from '@/lib/answers/describe';
-import type { TagRow, TagsInput } from '@/lib/answers/shapes/personal-evidence';
-import { isCatalogName, isPlaceholder } from '@/lib/model/names';
-import type { Status } from '@/lib/model/personal';
 import { unknownClassGaps } from '@/lib/answers/personal/classes';
 import { findingsOf } from '@/lib/answers/personal/findings';
 import { select } from '@/lib/answers/personal/selection';
+import type { TagRow, TagsInput } from '@/lib/answers/shapes/personal-evidence';
+import { isCatalogName, isPlaceholder } from '@/lib/model/names';
+import type { Status } from '@/lib/model/personal';
+import { counted } from '@/lib/model/wording';
 import { countOf, dossierOf, scopeInWords, type Dossier, type Part } from './dossier';
 import { tagStatement } from './tag-statement';
 

@@ -1,11 +1,11 @@
 import type { Asking } from '@/lib/answers/asking';
-import { counted } from '@/lib/answers/describe';
-import type { Gap } from '@/lib/answers/shapes/common';
-import { compareNames, formatName } from '@/lib/model/names';
 import { readLinkEdges } from '@/lib/answers/link-edges';
+import type { Findings } from '@/lib/answers/personal/findings';
+import type { Gap } from '@/lib/answers/shapes/common';
 import { PASSES } from '@/lib/graph/personal/bits';
 import { stopsFlow } from '@/lib/graph/personal/marks';
-import type { Findings } from '@/lib/answers/personal/findings';
+import { compareNames, formatName } from '@/lib/model/names';
+import { counted } from '@/lib/model/wording';
 import type { Flow } from './carrying';
 
 const EXAMPLES = 20;

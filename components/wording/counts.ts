@@ -1,1 +1,0 @@
-export { counted, formatCount } from '@/lib/model/wording';
