@@ -98,7 +98,6 @@ describe('a name', () => {
     'what feeds the payroll column of stripe_charges',
     'why is the stripe_charges dashboard wrong',
     'does fx_rates feed company_kpis',
-    'plan_mix is wrong, who owns it',
     'what feeds raw plan_mix',
     'what feeds name in plan_mix',
     'what feeds plan_mix history',

@@ -33,7 +33,7 @@ const IT_FEEDS = [
 /** These need something to be about. */
 const ABOUT = {
   search: [
-    'named',
+    'named & !(flows|takes|reads|writes|upstream|downstream|breaks|why|owner)',
     'find [tables|columns|dashboards|jobs|table|column|of|with] X & !(where|upstream|downstream|lineage|personal|unused|owner|takes|flows|reads|writes|used|fed|cause|wrong)',
     'owner by X|(what|tables) X owner$ & !who',
     '(tables|columns|what) tagged [with] X & !personal',
@@ -43,6 +43,7 @@ const ABOUT = {
   missing: [
     'missing & (lineage|upstream|downstream)',
     'not .. (lineage|upstream|downstream) & why',
+    'lineage not & why',
     'X .. not [column] lineage|not [column] lineage',
     'lineage .. symptom & why',
     'why .. X missing$',
@@ -51,13 +52,15 @@ const ABOUT = {
   record: ['record'],
   unused: [`(unused|not .. (used|reads|takes)) & (in|of|from|on) X & !(takes|reads|used) (on|from|in) X`],
   violations: ['policy & !(formula|quality|computed)'],
-  personalReaders: [`(${CLEAN}) & who & (reads|used|takes)`, `(${CLEAN}) & reads & !holds`],
+  personalReaders: [`(${CLEAN}) & who & (reads|used|takes)`, `(${CLEAN}) & reads & !(holds|not)`],
   impact: [
     'breaks & !(why|cause|broken|upstream) & !^what breaks X$ & !^what [stop] changed & !X breaks by',
     'breaks & if',
     '(drop|rename|retype) [table|column|of] X & !(why|cause|wrong|symptom|changed|when|upstream)',
     'droppable',
     'happens & if',
+    'typename to typename & !(changed|why|cause)',
+    'tell & if',
     `happens & when & (${PLANNED}|fail|failing|late|broken|wrong|down|not|values)`,
     `if & (${PLANNED}|fail|failing|late|down|values|typename) & !(why|cause) & !if .. changed (upstream|in|on|to)`,
     `(tell|fine|problem) & (drop|rename|retype|change) & !why & !X .. change$`,
@@ -66,6 +69,7 @@ const ABOUT = {
   ],
   cause: [
     'cause',
+    'breaks & upstream & !changed',
     `why & (${TROUBLE}|not|drop|dropped|change|changed|up|down|missing|warned)`,
     '(wrong|broken) & !changed & !stop (who|where it takes|what it flows|what flows it)',
     'X .. symptom & !(how|quality|computed|formula|changed)',
@@ -79,7 +83,7 @@ const ABOUT = {
   personal: [CLEAN, 'protected'],
   failing: ['(failing|late|warned|broken) (in|of) X & !(why|quality)'],
   keeper: ['(jobs|job|who|what) holds X fresh'],
-  quality: ['breaks & upstream', '^how X$', 'quality|fine|fresh|late|failing|fail|warned|problem'],
+  quality: ['^how X$', 'quality|fine|fresh|late|failing|fail|warned|problem'],
   derivation: [
     'formula & !formula (takes|reads) X',
     'computed & !computed (from|on|with|takes) X',

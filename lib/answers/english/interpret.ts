@@ -1,6 +1,6 @@
 /** Reads a question as one of the other questions, under the asker's rights. */
 import type { VisibleLineage } from '@/lib/access/gate';
-import { asking, type Asking } from '@/lib/answers/asking';
+import type { Asking } from '@/lib/answers/asking';
 import { asCode, placeTextOf, rootOf } from '@/lib/answers/describe';
 import { locate } from '@/lib/answers/locate';
 import { processDetails } from '@/lib/answers/process';
@@ -9,18 +9,18 @@ import type { Asked, AskInput, Choice, Reading } from '@/lib/answers/shapes/engl
 import { MAX_ROOTS } from '@/lib/answers/shapes/impact';
 import type { Place } from '@/lib/graph/reach';
 import { isPlaceholder } from '@/lib/model/names';
-import { formatTime, parseTime } from '@/lib/model/time';
+import { formatTime } from '@/lib/model/time';
 import { counted } from '@/lib/model/wording';
 import { Declined } from './declined';
 import type { Mention } from './mentions';
 import { catalogNamed, narrowed } from './namesakes';
+import { parse, type Parsed } from './parse';
 import { impact } from './plans/lineage';
 import type { Meant, Plan } from './plans/plan';
 import { COST, type Span } from './ranges';
 import { PLANS, readingOf } from './reading';
-import { readTimes, type Times } from './times';
-import { understand, type Understanding } from './understand';
-import { textOf, wordsIn } from './words';
+import type { Understanding } from './understand';
+import { textOf } from './words';
 
 const MOST_CHOICES = 12;
 const MOST_SUGGESTIONS = 5;
@@ -52,23 +52,26 @@ export const declined = (summary: string): Asked => reply('declined', summary, {
 class Interpreter {
   private readonly at: string | undefined;
 
+  private readonly question: Asking;
+  private readonly understood: Understanding;
+
   constructor(
-    private readonly question: Asking,
-    private readonly input: AskInput,
-    private readonly understood: Understanding,
-    private readonly times: Times,
+    private readonly parsed: Parsed,
+    private readonly about: string | undefined,
   ) {
+    const { question, understood } = parsed;
+    [this.question, this.understood] = [question, understood];
     this.at = question.isNow ? undefined : formatTime(question.at);
   }
 
   private textOf(span: Span): string {
-    return textOf(this.input.q, this.understood.sentence.words.slice(span.from, span.to));
+    return textOf(this.parsed.text, this.understood.sentence.words.slice(span.from, span.to));
   }
 
   private meant(places: Place[], text?: string): Meant {
     const { sentence, className } = this.understood;
     const roots = places.map((place) => rootOf(this.question, place));
-    return { sentence, className, times: this.times, roots, text };
+    return { sentence, className, times: this.parsed.times, roots, text };
   }
 
   /** Whatever happens to a job, what it writes goes stale. */
@@ -94,7 +97,7 @@ class Interpreter {
     const plan = job
       ? await this.impactOfJob(job.node, places.length === 1)
       : PLANS[intent](this.meant(places, text));
-    return readingOf(plan, this.times);
+    return readingOf(plan, this.parsed.times);
   }
 
   private async read(places: Place[], text?: string, corrections: Asked['corrections'] = []): Promise<Asked> {
@@ -108,7 +111,7 @@ class Interpreter {
     places: Place[],
     within: (place: Place) => Place[],
   ): Promise<Choice[]> {
-    const { q } = this.input;
+    const { text: q } = this.parsed;
     const { words } = this.understood.sentence;
     const choices: Choice[] = [];
     for (const place of places.slice(0, MOST_CHOICES)) {
@@ -145,13 +148,12 @@ class Interpreter {
   }
 
   async interpret(): Promise<Asked> {
-    const { question, input } = this;
+    const { question, about } = this;
     const { intent, subjects, pronoun } = this.understood;
     const [first] = subjects;
     if (!first) return this.read([]);
-    if (pronoun && !input.about)
-      throw new Declined(`Say what ${asCode(this.textOf(pronoun))} is: give its name.`);
-    if (pronoun && input.about) return this.read([await locate(question.lineage, input.about)]);
+    if (pronoun && !about) throw new Declined(`Say what ${asCode(this.textOf(pronoun))} is: give its name.`);
+    if (pronoun && about) return this.read([await locate(question.lineage, about)]);
     const text =
       intent === 'search' ? this.textOf(first) : catalogNamed(question, intent, first, this.textOf(first));
     if (text !== undefined) return this.read([], text);
@@ -180,14 +182,5 @@ class Interpreter {
 }
 
 export async function interpret(lineage: VisibleLineage, input: AskInput): Promise<Asked> {
-  const now = input.at === undefined ? Date.now() : parseTime(input.at);
-  const { times, rest } = await readTimes(input.q, now);
-  if (input.at !== undefined) times.at ??= now;
-  const question = await asking(lineage, times.at === undefined ? undefined : formatTime(times.at));
-  return new Interpreter(
-    question,
-    input,
-    await understand(question, input.q, wordsIn(rest)),
-    times,
-  ).interpret();
+  return new Interpreter(await parse(lineage, input.q, input.at), input.about).interpret();
 }

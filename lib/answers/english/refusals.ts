@@ -4,7 +4,7 @@ import type { Sentence } from './sentence';
 
 const ORDERS =
   'add|alter|assign|backfill|build|cancel|change|create|delete|deploy|disable|draft|drop|erase|fix|generate|insert|' +
-  'kick|load|make|mark|mask|move|pause|purge|refresh|remove|rename|re ?run|restart|restore|retry|run|send|set|' +
+  'kick|load|make|mark|mask|move|pause|purge|refresh|remove|rename|re ?run|restart|restore|retry|run|select|send|set|' +
   'start|stop|tag|trigger|truncate|undo|update|wipe|write';
 const POLITE =
   '(?:(?:please|pls|just|now|hey|go ahead and|(?:can|could|would|will) you|i (?:want|need) you to) )*';

@@ -18,7 +18,7 @@ export type Times = Named & { now: Instant };
 /** Names, in which a date is no time: `sales_2026`, or anything in quotes. A time in ISO form is none. */
 const NAME = /`[^`]*`|"[^"]*"|(?<!\S)(?!\d{4}-\d\d-\d\d)\S*[\p{L}\p{N}][_./]+[\p{L}\p{N}]*\p{L}\S*|\S*_\S*/gu;
 const LEAD =
-  /\b(since|after|from|between|as of|as at|back on|back in|before|until|on|at|in|for|over|during|within)\s+(?:the\s+)?$/i;
+  /\b(since|after|from|compared (?:with|to)|between|as of|as at|back on|back in|before|until|on|at|in|for|over|during|within)\s+(?:the\s+)?$/i;
 const UP_TO_NOW =
   /^(?:(?:in|for|over|during|within) )?(?:the )?(?:last|past|this|previous)\b(?! night| \w+day)/i;
 /** Words that the parser takes for times, and that are more often something else. */
@@ -28,6 +28,8 @@ const NO_TIME =
 const SHORT = /^(?:may|sat|sun|mon|wed|mar)$/i;
 /** After these, a lone month or weekday is a name: "above march", "the Monday review dashboard". */
 const BEFORE_A_NAME = /\b(?:the|above|below|feeds|drop|(?<!as )of)\s+$/i;
+/** In "I have to explain it on Monday", the day is the asker's own. */
+const A_DEADLINE = /\b(?:I|we)(?: have to| must| will|['’]ll) [^,.?!]*$/i;
 
 function isTime(text: string, before: string): boolean {
   const isName = /^(?!yesterday|today)\w+$/i.test(text) && BEFORE_A_NAME.test(before);
@@ -70,7 +72,7 @@ function timesOf({ text, start, end }: ParsedResult, lead: string, now: Instant)
   const upTo = (time: Instant): Instant | undefined => (time < now ? time : undefined);
   if (first > now) return { isPeriod: false, isFuture: true };
   if (end) return { ...period, since: first, at: upTo(extentOf(end, now, mayBeFuture)[1]) };
-  if (/^(?:since|after|from|between)$/.test(lead)) return { ...period, since: first };
+  if (/^(?:since|after|from|between|compared.*)$/.test(lead)) return { ...period, since: first };
   if (lead === 'before') return { isPeriod: false, isFuture: false, at: first };
   const isInstant = first === last || /^as |^until$/.test(lead);
   return { isPeriod: false, isFuture: false, since: isInstant ? undefined : first, at: upTo(last) };
@@ -88,10 +90,11 @@ export async function readTimes(question: string, now: Instant): Promise<{ times
     .parse(plain, { instant: new Date(now), timezone: 0 })
     .filter(({ text, index }) => isTime(text, plain.slice(0, index)));
   let rest = question;
-  const every = found.map((result) => {
+  const every = found.flatMap((result) => {
     const lead = LEAD.exec(plain.slice(0, result.index));
     const [from, to] = [lead?.index ?? result.index, result.index + result.text.length];
     rest = rest.slice(0, from) + ' '.repeat(to - from) + rest.slice(to);
+    if (A_DEADLINE.test(plain.slice(0, from))) return [];
     return { lead: lead?.[1].toLowerCase(), ...timesOf(result, lead?.[1].toLowerCase() ?? '', now) };
   });
   const sinces = every.filter(({ lead }) => /^(?:since|in|over)$/.test(lead ?? ''));

@@ -55,18 +55,19 @@ const MEANINGS = {
   directly: 'direct/ly immediate/ly',
   hops: 'hop/s level/s step/s layers deep depth',
   flows:
-    'feed/s/ing flow/s/ed/ing go/es gone went end_up ends_up ended_up ending_up wind_up winds_up land/s/ed/ing reach/es/ed/ing propagate/s/d propagating spread/s drive/s driving power/s/ing contribute/s/d contributing supply supplies travel/s make_up makes_up lead/s_to provide/s send/s sent copied exported passed_on leak/s/ed/ing influence/s determine/s going',
+    'feed/s/ing flow/s/ed/ing go/es gone went end_up ends_up ended_up ending_up wind_up winds_up land/s/ed/ing reach/es/ed/ing propagate/s/d propagating spread/s drive/s driving power/s/ing contribute/s/d contributing supply supplies travel/s make_up makes_up lead/s_to provide/s send/s sent copied exported passed_on leak/s/ed/ing influence/s determine/s going spread_to ending_up',
   takes:
     'depend/s/ed/ing dependent_on rely relies relied relying use/s using consume/s consuming reference/s referencing pull/s/ed/ing inherit/s come/s came coming originate/s/d originating need/s_data require/s derive/s draw/s hang/s_off sit/s_on take/s_data get/s_its get/s_data get/s_their getting_its source_its stem/s receive/s receiving ingest/s/ing join/s/ed',
   fed: 'fed sourced based driven powered supplied composed taken',
   used: 'used consumed referenced needed required shown displayed relied_on depended_on',
   writes:
-    'write/s writing wrote writer/s producer/s insert/s/ing append/s merge/s overwrite/s maintain/s refresh/es/ing update/s updating load/s/ing touch/es put/s_data',
+    'write/s writing wrote writer/s producer/s insert/s/ing append/s merge/s overwrite/s maintain/s refresh/es/ing update/s updating load/s/ing touch/es put/s_data overwriting put/s_rows',
   fills:
     'populate/s populating produce/s producing create/s creating build/s building generate/s generating fill/s/ing materialise/s materialize/s compute/s calculate/s',
   written: 'written loaded refreshed updated maintained overwritten inserted',
   filled: 'populated produced created built generated filled made materialised materialized',
-  reads: 'read/s/ing reader/s query querying queried access/es/ed/ing look/s/ed/ing_at viewed opened touched',
+  reads:
+    'read/s/ing reader/s query querying queried access/es/ed/ing look/s/ed/ing_at viewed opened touched select/s_from',
   computed: 'calculated computed derived defined worked_out transformed put_together',
   formula:
     'formula/s expression/s logic calculation/s calc derivation transformation/s transform/s definition sql math/s computation',
@@ -83,7 +84,7 @@ const MEANINGS = {
 
   // Changes that are planned
   breaks:
-    'break/s/ing breakage impact/s/ed affect/s/ed/ing effect/s blast_radius consequence/s fallout safe/ly at_risk hit suffer/s hurt/s blow/s_up ripple knock_on implications damage stop/s_working explode/s die/s',
+    'break/s/ing breakage impact/s/ed affect/s/ed/ing effect/s blast_radius consequence/s fallout safe/ly at_risk hit suffer/s hurt/s blow/s_up ripple knock_on implications damage stop/s_working explode/s die/s go/es_stale',
   happens: 'happen/s/ing',
   tell: 'notify warn inform alert_first heads_up need_to_tell should_i_tell do_i_tell to_tell need/s_to_know notified warned told complain/s care/s notice yell scream be_upset miss',
   drop: 'drop/s dropping delete/s deleting deletion remove/s removing removal deprecate deprecating get_rid getting_rid got_rid kill/ing retire retiring decommission/ing nuke go/es_away went_away disappear/s sunset/ting clean_up cleanup',
@@ -111,7 +112,7 @@ const MEANINGS = {
     'low/er high/er spike/d/s spiking jump/ed dip/ped fell fall/ing tanked null/s empty blank zero/s negative flat add_up match/es right correct',
   broken: 'broken broke',
   cause:
-    'root_cause/s cause/s/d causing rca debug/ging diagnose investigate troubleshoot culprit suspect/s blame what_happened whats_up whats_going_on going_on the_matter',
+    'root_cause/s cause/s/d causing rca debug/ging diagnose investigate troubleshoot culprit suspect/s blame what_happened whats_up whats_going_on going_on the_matter fault',
   rerun: 'rerun re_run run_again rerunning',
   problem: 'problem/s issue/s',
   quality:
@@ -130,7 +131,8 @@ const MEANINGS = {
   erase: 'erase erasing erasure forget forgotten dsar rtbf purge wipe scrub deletion_request delete_request',
   record:
     'article_30_record/s processing_record/s article_30 art_30 ropa record_of_processing records_of_processing',
-  untagged: 'untagged unlabelled unlabeled unclassified inherited inherit_it',
+  untagged:
+    'untagged unlabelled unlabeled unclassified inherit_it inherited_personal inherited_pii inherit/s_personal inherit/s_pii status_inherited',
   residual: 'residual residue leftover/s left_over left_behind linger/s/ing',
   protected: 'protected masked hashed encrypted anonymised anonymized pseudonymised pseudonymized',
   possible: 'possible possibly potential/ly might maybe',
@@ -140,7 +142,7 @@ const MEANINGS = {
 
   /** What lineage cannot tell. */
   beyond:
-    'read_access write_access access_to give_access select rows row gb tb bytes records row_count how_much how_big how_large how_long how_often size sum average avg median sample preview cost/s expensive spend slow/er/ly faster optimise optimize speed_up performance permission/s privilege/s grant/s/ed revoke has_access have_access can_access can_see allowed_to password/s predict will_be schedule/d cluster/s partition/s/ed index compare best biggest largest smallest most least top highest lowest joke poem weather translate',
+    'read_access write_access access_to give_access select rows row gb tb bytes records row_count how_much how_big how_large how_long how_often size sum average avg median sample preview cost/s expensive spend slow/er/ly faster optimise optimize speed_up performance permission/s privilege/s grant/s/ed revoke has_access have_access can_access can_see allowed_to password/s predict will_be schedule/d cluster/s partition/s/ed index compare best biggest largest smallest most least top highest lowest joke poem weather translate me_access',
 };
 
 export type Meaning = keyof typeof MEANINGS;
@@ -163,7 +165,7 @@ const FILLER = `
   very quite pretty totally completely suddenly somehow urgent/ly asap paged ticket request morning tonight overnight
   indirect/ly transitive/ly direct/ly_or_indirect/ly direct/ly_and_indirect/ly
   raw copy copies class category how_many how_far far possible_to able yes well hmm um somewhere any_idea
-  im_new new_here new_to root ultimate every single main key various specific particular relevant related exact proper properly probably apparently usually normally ok_so sorry guys fyi btw ugh argh omg wtf heck earth involving concerning regarding yet whether check_if see_if know_if wonder/ing_if me_if curious_if sure_if
+  im_new new_here new_to root ultimate every single main key various specific particular relevant related exact proper properly probably apparently usually normally ok_so sorry guys fyi btw ugh argh omg wtf heck earth involving concerning regarding yet whether check_if see_if know_if wonder/ing_if me_if curious_if sure_if these_days nowadays at_all anyway honestly roughly next basically somebody_else go_on_to
 `;
 
 /** `feed/s/ing_in` is `feed in`, `feeds in` and `feeding in`. */

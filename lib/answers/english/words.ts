@@ -22,7 +22,7 @@ export interface Word {
 
 const MOST_WORDS = 60;
 const TOKEN =
-  /(?<stop>[,;:?!.()—–]|\s-+\s)|["“](?<double>[^"”]+)["”]|(?<![\p{L}\p{N}])['‘](?<single>[^'’]+)['’](?!\p{L})|(?<bare>(?:`[^`]+`|[\p{L}\p{N}_/$#]|[.:@=*+-]+(?=[\p{L}\p{N}_/`])|['’](?=(?:t|ve|ll|re|m|d)\b))+)/giu;
+  /(?<stop>[,;:?!.()—–]|\s-+\s|\bso (?=i\b|wh|how\b))|["“](?<double>[^"”]+)["”]|(?<![\p{L}\p{N}])['‘](?<single>[^'’]+)['’](?!\p{L})|(?<bare>(?:`[^`]+`|[\p{L}\p{N}_/$#]|[.:@=*+-]+(?=[\p{L}\p{N}_/`])|['’](?=(?:t|ve|ll|re|m|d)\b))+)/giu;
 
 export function wordsIn(question: string): Word[] {
   const words: Word[] = [];

@@ -1,0 +1,51 @@
+/** A question's text, understood whole or without its asides. */
+import type { VisibleLineage } from '@/lib/access/gate';
+import { asking, type Asking } from '@/lib/answers/asking';
+import { formatTime, parseTime } from '@/lib/model/time';
+import { withoutAsides } from './asides';
+import { Declined } from './declined';
+import type { Intent } from './intents';
+import { readTimes, type Times } from './times';
+import { understand, type Understanding } from './understand';
+import { wordsIn } from './words';
+
+export interface Parsed {
+  text: string;
+  times: Times;
+  /** As of the time that the text names. */
+  question: Asking;
+  understood: Understanding;
+}
+
+/** An aside tells what is planned, and the asking clause of "I will drop it. Who cares?" is only half of that. */
+const TOLD_BY_ASIDES: Intent[] = ['impact', 'erasure'];
+
+async function parseText(
+  lineage: VisibleLineage,
+  text: string,
+  at: string | undefined,
+): Promise<Parsed | Declined> {
+  const now = at === undefined ? Date.now() : parseTime(at);
+  try {
+    const { times, rest } = await readTimes(text, now);
+    if (at !== undefined) times.at ??= now;
+    const question = await asking(lineage, times.at === undefined ? undefined : formatTime(times.at));
+    return { text, times, question, understood: await understand(question, text, wordsIn(rest)) };
+  } catch (error) {
+    if (error instanceof Declined) return error;
+    throw error;
+  }
+}
+
+export async function parse(lineage: VisibleLineage, text: string, at: string | undefined): Promise<Parsed> {
+  const whole = await parseText(lineage, text, at);
+  const shorter = await withoutAsides(await asking(lineage, at), text);
+  const short = shorter === undefined ? undefined : await parseText(lineage, shorter, at);
+  if (short === undefined || short instanceof Declined) {
+    if (whole instanceof Declined) throw whole;
+    return whole;
+  }
+  if (whole instanceof Declined) return short;
+  const { intent } = whole.understood;
+  return intent === short.understood.intent || TOLD_BY_ASIDES.includes(intent) ? whole : short;
+}
