@@ -6,6 +6,8 @@ test("the demo's incident is one page and its leak a ticket, and the keyboard si
   withServer('demo', async ({ url }) => {
     await page.request.post(`${url}/api/v1/check-alerts`, { data: {} });
     await page.goto(url);
+    // The box takes the focus when it comes.
+    await expect(page.getByRole('combobox')).toBeFocused();
     await page.getByRole('link', { name: /alerts are firing/ }).press('Enter');
     const alerts = page.getByRole('region', { name: 'Alerts', exact: true }).locator('details');
     await expect(alerts.filter({ hasText: 'example-partner-share' }).first()).toContainText(

@@ -1,5 +1,5 @@
 import { useQueryClient } from '@tanstack/react-query';
-import { useQueryState } from 'nuqs';
+import { useSearchParams } from 'next/navigation';
 import { useDebounce } from 'use-debounce';
 import { answerQuery, type PageInput, useAnswer } from '@/components/api/use-answer';
 import { useTime } from '@/components/api/use-time';
@@ -24,10 +24,12 @@ export interface Question {
 /** Reads `typed` as a question about the open page's node and time. `q` is the same text, debounced. */
 export function useQuestion(typed: string, q: string, isOffered: boolean): Question {
   const client = useQueryClient();
-  const [at, [node]] = [useTime(), useQueryState('node')];
+  const at = useTime();
+  // Some pages are about several names, and then "it" is none of them.
+  const nodes = useSearchParams().getAll('node');
   const inputOf = (text: string, answer: boolean): PageInput<'ask'> => ({
     q: text,
-    about: node?.trim() || null,
+    about: (nodes.length === 1 && nodes[0].trim()) || null,
     at,
     limit: 0,
     answer,

@@ -33,17 +33,17 @@ const IT_FEEDS = [
 /** These need something to be about. */
 const ABOUT = {
   search: [
-    'named & !(flows|takes|reads|writes|upstream|downstream|breaks|why|owner)',
+    'named & !(flows|takes|reads|writes|upstream|downstream|breaks|why|owner|fed)',
     'find [tables|columns|dashboards|jobs|table|column|of|with] X & !(where|upstream|downstream|lineage|personal|unused|owner|takes|flows|reads|writes|used|fed|cause|wrong)',
     'owner by X|(what|tables) X owner$ & !who',
     '(tables|columns|what) tagged [with] X & !personal',
-    '(tables|table) [with|holds|column] X [column]$ & !(upstream|downstream)',
+    '(tables|table) [with|holds|column] X [column]$ & !(upstream|downstream|who)',
     '^where X$',
   ],
   missing: [
     'missing & (lineage|upstream|downstream)',
     'not .. (lineage|upstream|downstream) & why',
-    'lineage not & why',
+    'lineage .. not & why',
     'X .. not [column] lineage|not [column] lineage',
     'lineage .. symptom & why',
     'why .. X missing$',
@@ -96,7 +96,7 @@ const ABOUT = {
     'when .. (written|filled)',
   ],
   runs: ['run'],
-  owner: ['owner'],
+  owner: ['owner', '^who (table|job|dashboard) X'],
   writers: [
     `(${ACTORS}) .. (writes|fills|filled|written) [to|in|of] X`,
     'writes [to|in|of] X',
@@ -125,7 +125,9 @@ const ABOUT = {
   down: ['downstream', 'lineage .. down|down .. lineage', ...IT_FEEDS],
   lineage: ['lineage'],
   tags: ['tags|tagged'],
-  columns: ['(columns|schema|type|metrics) & !takes on', 'X .. column'],
+  columns: ['(columns|schema|type|metrics) & !takes on', 'X .. column'].map(
+    (each) => `${each} & !(how|flows)`,
+  ),
   meaning: ['meaning'],
   details: ['describe', 'what X holds', 'where X holds'],
   identity: ['^what [in] X$ & !(stop|unknown)'],

@@ -20,6 +20,9 @@ export interface Parsed {
 /** An aside tells what is planned, and the asking clause of "I will drop it. Who cares?" is only half of that. */
 const TOLD_BY_ASIDES: Intent[] = ['impact', 'erasure'];
 
+/** The more a sentence says, the likelier that a rule fits it by chance. Unknown words count threefold. */
+const MOST_TERMS = 11;
+
 async function parseText(
   lineage: VisibleLineage,
   text: string,
@@ -37,15 +40,23 @@ async function parseText(
   }
 }
 
+function plainly(parsed: Parsed): Parsed {
+  const { terms } = parsed.understood.sentence;
+  const unknown = terms.filter(({ sign }) => sign === 'unknown').length;
+  if (terms.length + 2 * unknown <= MOST_TERMS) return parsed;
+  throw new Declined('That says more than Ask can follow. Ask it in one short sentence.');
+}
+
 export async function parse(lineage: VisibleLineage, text: string, at: string | undefined): Promise<Parsed> {
   const whole = await parseText(lineage, text, at);
   const shorter = await withoutAsides(await asking(lineage, at), text);
   const short = shorter === undefined ? undefined : await parseText(lineage, shorter, at);
-  if (short === undefined || short instanceof Declined) {
-    if (whole instanceof Declined) throw whole;
-    return whole;
+  if (whole instanceof Declined) {
+    if (short === undefined || short instanceof Declined) throw whole;
+    return plainly(short);
   }
-  if (whole instanceof Declined) return short;
+  if (short === undefined || short instanceof Declined) return plainly(whole);
   const { intent } = whole.understood;
-  return intent === short.understood.intent || TOLD_BY_ASIDES.includes(intent) ? whole : short;
+  if (intent === short.understood.intent) return whole;
+  return plainly(TOLD_BY_ASIDES.includes(intent) ? whole : short);
 }

@@ -19,6 +19,7 @@ const BEYOND = [
 ];
 const NEGATIONS = [
   'but',
+  'me not lineage',
   'not [directly] (takes|flows|fed) .. X & !(why|if|breaks)',
   'not (upstream|downstream) of X & !why',
   `(what|who) [${THINGS}] not (writes|fills|owner|breaks|changed|change|dropped|renamed|failing|fail|late|broken|personal)`,

@@ -84,12 +84,12 @@ const MEANINGS = {
 
   // Changes that are planned
   breaks:
-    'break/s/ing breakage impact/s/ed affect/s/ed/ing effect/s blast_radius consequence/s fallout safe/ly at_risk hit suffer/s hurt/s blow/s_up ripple knock_on implications damage stop/s_working explode/s die/s go/es_stale',
+    'break/s/ing breakage impact/s/ed affect/s/ed/ing effect/s blast_radius consequence/s fallout safe/ly at_risk hit suffer/s hurt/s blow/s_up ripple knock_on implications damage stop/s_working explode/s die/s go/es_stale contaminated infected polluted fall/s_over',
   happens: 'happen/s/ing',
   tell: 'notify warn inform alert_first heads_up need_to_tell should_i_tell do_i_tell to_tell need/s_to_know notified warned told complain/s care/s notice yell scream be_upset miss',
   drop: 'drop/s dropping delete/s deleting deletion remove/s removing removal deprecate deprecating get_rid getting_rid got_rid kill/ing retire retiring decommission/ing nuke go/es_away went_away disappear/s sunset/ting clean_up cleanup',
   dropped: 'dropped deleted removed disappeared',
-  rename: 'rename/s renaming',
+  rename: 'rename/s renaming new_name',
   renamed: 'renamed',
   retype: 'retype/d retyping cast/ing recast widen/ing narrow/ing convert/ing',
   type: 'type/s datatype/s dtype',
@@ -165,7 +165,7 @@ const FILLER = `
   very quite pretty totally completely suddenly somehow urgent/ly asap paged ticket request morning tonight overnight
   indirect/ly transitive/ly direct/ly_or_indirect/ly direct/ly_and_indirect/ly
   raw copy copies class category how_many how_far far possible_to able yes well hmm um somewhere any_idea
-  im_new new_here new_to root ultimate every single main key various specific particular relevant related exact proper properly probably apparently usually normally ok_so sorry guys fyi btw ugh argh omg wtf heck earth involving concerning regarding yet whether check_if see_if know_if wonder/ing_if me_if curious_if sure_if these_days nowadays at_all anyway honestly roughly next basically somebody_else go_on_to
+  im_new new_here new_to root ultimate every single main key various specific particular relevant related exact proper properly probably apparently usually normally ok_so sorry guys fyi btw ugh argh omg wtf heck earth involving concerning regarding yet whether check_if see_if know_if wonder/ing_if me_if curious_if sure_if these_days nowadays at_all anyway honestly roughly next basically somebody_else go_on_to id_like id_rather whoever whatever afterwards sitting stop_there
 `;
 
 /** `feed/s/ing_in` is `feed in`, `feeds in` and `feeding in`. */
