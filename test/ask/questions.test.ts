@@ -50,16 +50,19 @@ function labelled(file: string): Labelled[] {
   return lines.map((line) => JSON.parse(line));
 }
 
-test.each(['practice.jsonl'])('of %s, nine in ten are right and none is wrong', async (file) => {
-  const questions = labelled(file);
-  const verdicts = new Map<string, string>();
-  for (const each of questions) verdicts.set(each.q, judge(each, await read(each.q)));
-  const by = groupBy([...verdicts.keys()], (q) => verdicts.get(q));
-  expect(by.get('wrong') ?? []).toEqual([]);
-  expect(by.get('declined')?.length ?? 0, by.get('declined')?.join('\n')).toBeLessThanOrEqual(
-    questions.length / 10,
-  );
-});
+test.each(['held-out.jsonl', 'practice.jsonl'])(
+  'of %s, nine in ten are right and none is wrong',
+  async (file) => {
+    const questions = labelled(file);
+    const verdicts = new Map<string, string>();
+    for (const each of questions) verdicts.set(each.q, judge(each, await read(each.q)));
+    const by = groupBy([...verdicts.keys()], (q) => verdicts.get(q));
+    expect(by.get('wrong') ?? []).toEqual([]);
+    expect(by.get('declined')?.length ?? 0, by.get('declined')?.join('\n')).toBeLessThanOrEqual(
+      questions.length / 10,
+    );
+  },
+);
 
 test('every kind of reading is answered by its own route, in one line', async () => {
   const kinds = new Set<string>();

@@ -50,12 +50,14 @@ function plainly(parsed: Parsed): Parsed {
 export async function parse(lineage: VisibleLineage, text: string, at: string | undefined): Promise<Parsed> {
   const whole = await parseText(lineage, text, at);
   const shorter = await withoutAsides(await asking(lineage, at), text);
-  const short = shorter === undefined ? undefined : await parseText(lineage, shorter, at);
+  const tried = shorter === undefined ? undefined : await parseText(lineage, shorter, at);
+  // "It has halved, what did that?" is not "what is it?".
+  const short = tried instanceof Declined || tried?.understood.intent === 'identity' ? undefined : tried;
   if (whole instanceof Declined) {
-    if (short === undefined || short instanceof Declined) throw whole;
+    if (!short) throw whole;
     return plainly(short);
   }
-  if (short === undefined || short instanceof Declined) return plainly(whole);
+  if (!short) return plainly(whole);
   const { intent } = whole.understood;
   if (intent === short.understood.intent) return whole;
   return plainly(TOLD_BY_ASIDES.includes(intent) ? whole : short);

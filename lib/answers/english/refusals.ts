@@ -40,6 +40,7 @@ export function refusalOf(sentence: Sentence): string | undefined {
     ORDER.test(text) && !sentence.says('breaks|happens|if|tell|what|where|who|why|when|stop .. fine');
   if (isOrder || HOW_TO.test(text)) return 'Ask answers questions about lineage, and changes nothing.';
   if (FORECAST.test(text) && !sentence.says('if|breaks|when .. (drop|rename|change)')) return NO_FORECAST;
+  if (/\b(?:as of(?! now| today)|as things stood)\b/.test(text)) return UNKNOWN_TIME;
   if (sentence.says(...BEYOND))
     return 'Headwater knows how data flows, but not its values, size, cost or speed, or who may read it.';
   if (sentence.says(...NEGATIONS))
@@ -48,4 +49,5 @@ export function refusalOf(sentence: Sentence): string | undefined {
     return 'That takes two questions. Ask for the list, and then about one thing in it.';
 }
 
+export const UNKNOWN_TIME = 'That time is not understood. Write it as Tuesday, 5 March or 2026-03-05.';
 export const NO_FORECAST = 'Headwater knows what has happened, and foretells nothing.';

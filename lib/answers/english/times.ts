@@ -103,6 +103,11 @@ export async function readTimes(question: string, now: Instant): Promise<{ times
     sinces.length === 1 && !every.some(({ lead }) => /^(?:as|until|between)/.test(lead ?? ''))
       ? sinces
       : every;
+  if (all.length === 1 && /\bsince then\b/i.test(plain))
+    return {
+      times: { ...all[0], since: all[0].since ?? all[0].at, at: undefined, isPeriod: true, now },
+      rest,
+    };
   const [first = { isPeriod: false, isFuture: false }, second] = all;
   if (all.length === 2 && all[0].lead === 'between') return { times: { ...first, at: second.at, now }, rest };
   if (all.length > 1 && !all.every(({ isFuture }) => isFuture))

@@ -57,7 +57,7 @@ const MEANINGS = {
   flows:
     'feed/s/ing flow/s/ed/ing go/es gone went end_up ends_up ended_up ending_up wind_up winds_up land/s/ed/ing reach/es/ed/ing propagate/s/d propagating spread/s drive/s driving power/s/ing contribute/s/d contributing supply supplies travel/s make_up makes_up lead/s_to provide/s send/s sent copied exported passed_on leak/s/ed/ing influence/s determine/s going spread_to ending_up',
   takes:
-    'depend/s/ed/ing dependent_on rely relies relied relying use/s using consume/s consuming reference/s referencing pull/s/ed/ing inherit/s come/s came coming originate/s/d originating need/s_data require/s derive/s draw/s hang/s_off sit/s_on take/s_data get/s_its get/s_data get/s_their getting_its source_its stem/s receive/s receiving ingest/s/ing join/s/ed',
+    'depend/s/ed/ing dependent_on rely relies relied relying use/s using consume/s consuming reference/s referencing pull/s/ed/ing inherit/s come/s came coming originate/s/d originating need/s_data require/s derive/s draw/s hang/s_off sit/s_on take/s_data get/s_its get/s_data get/s_their getting_its source_its stem/s receive/s receiving ingest/s/ing join/s/ed hanging_off lean/s_on',
   fed: 'fed sourced based driven powered supplied composed taken',
   used: 'used consumed referenced needed required shown displayed relied_on depended_on',
   writes:
@@ -165,7 +165,7 @@ const FILLER = `
   very quite pretty totally completely suddenly somehow urgent/ly asap paged ticket request morning tonight overnight
   indirect/ly transitive/ly direct/ly_or_indirect/ly direct/ly_and_indirect/ly
   raw copy copies class category how_many how_far far possible_to able yes well hmm um somewhere any_idea
-  im_new new_here new_to root ultimate every single main key various specific particular relevant related exact proper properly probably apparently usually normally ok_so sorry guys fyi btw ugh argh omg wtf heck earth involving concerning regarding yet whether check_if see_if know_if wonder/ing_if me_if curious_if sure_if these_days nowadays at_all anyway honestly roughly next basically somebody_else go_on_to id_like id_rather whoever whatever afterwards sitting stop_there
+  im_new new_here new_to root ultimate every single main key various specific particular relevant related exact proper properly probably apparently usually normally ok_so sorry guys fyi btw ugh argh omg wtf heck earth involving concerning regarding yet whether check_if see_if know_if wonder/ing_if me_if curious_if sure_if these_days nowadays at_all anyway honestly roughly next basically somebody_else go_on_to id_like id_rather whoever whatever afterwards sitting stop_there directly_or_not for_me for_us
 `;
 
 /** `feed/s/ing_in` is `feed in`, `feeds in` and `feeding in`. */

@@ -1,5 +1,6 @@
 /** Questions of what flows where, and of what a change does. */
 import { Declined } from '@/lib/answers/english/declined';
+import { UNKNOWN_TIME } from '@/lib/answers/english/refusals';
 import { roleOf, type Change, type Direction } from '@/lib/model/kinds';
 import { counted, inWords } from '@/lib/model/wording';
 import { details } from './details';
@@ -77,7 +78,7 @@ export function changes(meant: Meant): Plan {
   if (root && isProcess(root))
     throw new Declined(`Changes are kept by table. Ask about what ${called(root)} writes.`);
   if (times.since === undefined && /\b(?:since|after)\b/.test(sentence.spokenText()))
-    throw new Declined('That time is not understood. Write it as Tuesday, 5 March or 2026-03-05.');
+    throw new Declined(UNKNOWN_TIME);
   if (root && sentence.says('downstream')) {
     const said = `The edges that came or went downstream of ${called(root)}`;
     const input = { node: root.name, direction: 'down' };
