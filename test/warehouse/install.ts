@@ -25,7 +25,7 @@ export function runTool(program: string, ...args: string[]): string {
   } catch (error) {
     const { message, stdout } = error as Error & { stdout?: string };
     throw new Error(
-      `The warehouse suite needs Java 17 or 21, Python 3.10+, Maven and OpenSSL. ${message}\n${stdout ?? ''}`,
+      `The warehouse suite needs JDK 17 or 21, Python 3.10+, Maven and OpenSSL. ${message}\n${stdout ?? ''}`,
       { cause: error },
     );
   }

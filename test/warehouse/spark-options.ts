@@ -64,7 +64,7 @@ const JVM = [
   '-XX:+UseTransparentHugePages',
   '-XX:+UnlockDiagnosticVMOptions',
   // The optimising compiler gives back more time than it takes only in the libraries of Java and Scala.
-  `-XX:CompilerDirectivesFile="${import.meta.dirname}/compiler-directives.json"`,
+  `-XX:CompilerDirectivesFile="${import.meta.dirname}/jvm/compiler-directives.json"`,
   '-XX:MaxInlineLevel=6',
   '-XX:-BytecodeVerificationRemote',
   '-XX:MaxJavaStackTraceDepth=24',
@@ -72,7 +72,7 @@ const JVM = [
   '-Xss16m',
 ];
 
-export function sparkArguments(jars: string[], folder: string, port: number): string[] {
+export function sparkArguments(classPath: string[], folder: string, port: number): string[] {
   const settings = {
     ...LIKE_DATABRICKS,
     ...LOCAL,
@@ -93,7 +93,7 @@ export function sparkArguments(jars: string[], folder: string, port: number): st
     Object.entries(values).flatMap(([name, value]) => [flag, `${name}=${value}`]);
   return [
     ...['--class', 'org.apache.spark.sql.hive.thriftserver.HiveThriftServer2', '--master', 'local[4]'],
-    ...['--driver-memory', '3g', '--driver-class-path', jars.join(':')],
+    ...['--driver-memory', '3g', '--driver-class-path', classPath.join(':')],
     ...['--driver-java-options', [...JVM, `-Djava.io.tmpdir=${folder}`].join(' ')],
     ...flags('--conf', settings),
     'spark-internal',

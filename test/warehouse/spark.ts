@@ -8,7 +8,7 @@ import path from 'node:path';
 import getPort from 'get-port';
 import pRetry from 'p-retry';
 import { makeCertificate } from '../support/certificate';
-import { installSpark } from './install';
+import { installSpark, runTool } from './install';
 import { startShim, turnAway } from './shim';
 import { sparkArguments } from './spark-options';
 
@@ -33,10 +33,13 @@ export async function startSpark(): Promise<Spark> {
   const { home, jars } = installSpark();
   const folder = mkdtempSync(path.join(os.tmpdir(), 'headwater-spark-'));
   const { keyFile, certFile, key, cert } = makeCertificate(folder);
+  const classes = path.join(folder, 'classes');
+  runTool('javac', '-d', classes, path.join(import.meta.dirname, 'jvm', 'SparkClosureCleaner$.java'));
   const sparkPort = await getPort({ host: '127.0.0.1' });
   const logFile = path.join(folder, 'spark.log');
   const log = openSync(logFile, 'w');
-  const spark = spawn(path.join(home, 'bin', 'spark-submit'), sparkArguments(jars, folder, sparkPort), {
+  const options = sparkArguments([classes, ...jars], folder, sparkPort);
+  const spark = spawn(path.join(home, 'bin', 'spark-submit'), options, {
     cwd: folder,
     env: { ...process.env, SPARK_HOME: home, SPARK_LOCAL_IP: '127.0.0.1', TZ: 'UTC' },
     stdio: ['ignore', log, log],
