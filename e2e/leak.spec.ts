@@ -5,6 +5,7 @@ import { expect, test } from '@playwright/test';
 import { packageRoot } from '@/lib/store/package-root';
 import { type Oidc, startOidc } from '@/test/support/oidc';
 import { startHeadwater } from '@/test/support/product';
+import { thorough } from '@/test/support/thorough';
 import { crawlApi } from './leak/crawl-api';
 import { crawlMcp, MCP_PATH } from './leak/crawl-mcp';
 import { crawlPages, nodesOf, type Subject } from './leak/crawl-pages';
@@ -130,6 +131,10 @@ for (const group of ['nobody', 'unmapped', ...ROLES]) {
   const isMapped = ROLES.includes(group);
 
   test(`no page shows a secret to ${group}`, async ({ browser }) => {
+    test.skip(
+      !thorough && !['nobody', 'viewer'].includes(group),
+      'Their pages show only what their routes give.',
+    );
     const some = group === 'viewer' ? nodes : nodes.slice(0, 1);
     const { drawn, received, asked } = await crawlPages(browser, await as(group), some);
     expect([drawn.summary, received.summary]).toEqual([NOTHING, NOTHING]);

@@ -5,6 +5,7 @@ import { Headwater } from '@/test/support/open-store';
 import type { LineageEvent } from '@/lib/sources/openlineage/event';
 import { change, event, field, lineage, minute, table } from '@/lib/sources/openlineage/fixtures';
 import { openDuckDb } from '@/lib/store/duckdb/engine';
+import { runs } from '@/test/properties/settings';
 import { allEdges } from '@/test/support/headwater';
 import { showEdge } from '@/test/support/notation';
 import { takeEvents } from './events';
@@ -148,7 +149,7 @@ describe('any order, split and repetition of events', () => {
       fc.asyncProperty(histories, async ({ events, batches }) => {
         expect(await history(...batches)).toEqual(await history(events));
       }),
-      { seed: 7, numRuns: 8, endOnFailure: true },
+      runs(2, 8),
     );
   });
 });

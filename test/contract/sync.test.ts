@@ -9,6 +9,7 @@ import { SyncMemory } from '@/lib/sync/poll/memory';
 import type { TableName } from '@/lib/sync/poll/source-tables';
 import { sync, type SyncOptions, syncSettings } from '@/lib/sync/poll/sync';
 import { onWarehouse, openTestEngine } from '@/test/support/engine';
+import { thorough } from '@/test/support/thorough';
 import { allEdges, borrowed, openHeadwater } from '@/test/support/headwater';
 import { HOME, march, showEdge } from '@/test/support/notation';
 import { storedChecks, storedFlows } from '@/test/support/quality-facts';
@@ -95,7 +96,8 @@ const browse = (catalog_name: string) => ({ catalog_name, grantee: EVERYONE, pri
 const catalog = (catalog_name: string, catalog_owner = 'other-team') => ({ catalog_name, catalog_owner });
 
 test('a store beside its source takes every table, a late statement, and a lost grant', async () => {
-  const { system, poll, edges, status, headwater, variables } = await setUp({ together: true });
+  const setting = await setUp({ together: true });
+  const { system, poll, edges, headwater, variables } = setting;
   const ingest = update('p', 'u');
   const counted = ingest.progress(march(2), 'frames', { expectations: { has_hive: [9, 1] }, dropped: 1 });
   await system.moveToPreview('pipeline_events');
@@ -166,6 +168,9 @@ test('a store beside its source takes every table, a late statement, and a lost 
     'farm.clean.frames failed EXPECTATION_VIOLATION',
   ]);
 
+  // A second pass costs Spark two more batches.
+  if (onWarehouse && !thorough) return expectLostGrant(setting, [...frames, listA, listB, genieRead].sort());
+
   const statement_text = `CREATE OR REPLACE TABLE price AS SELECT eur FROM list_b WHERE buyer = '${OFFENDING_VALUE}'`;
   await system.add(
     history(NOW - HOUR, 'late', 'REPLACE', { statement_text }),
@@ -181,7 +186,11 @@ test('a store beside its source takes every table, a late statement, and a lost 
 
   await expectFreshnessRecords(headwater.store, statementId('late').statement_id);
   await expectReplayRecords(headwater.store, syncSettings(variables), poll);
+  await expectLostGrant(setting, stored);
+});
 
+async function expectLostGrant(setting: Awaited<ReturnType<typeof setUp>>, stored: string[]) {
+  const { system, poll, edges, status, headwater } = setting;
   const readUntil = Date.now();
   await system.revoke('column_lineage');
   const grant = /GRANT SELECT ON TABLE `\w+`\.`\w+`\.`column_lineage` TO `.+`;/;
@@ -194,7 +203,7 @@ test('a store beside its source takes every table, a late statement, and a lost 
   const leaf = await headwater.ask('trace', { node: 'farm.clean.frames.c0', direction: 'down' });
   expect(leaf.nodes).toEqual([]);
   expect(leaf.gaps.map((gap) => gap.message).join()).toMatch(grant);
-});
+}
 
 test('an embedded store takes only the catalogs asked for, from views that lack the newer columns', async () => {
   const { system, poll, edges, headwater, variables } = await setUp({

@@ -241,7 +241,7 @@ test(
           expect(await expectOwnersShape(stores[0])).toBeGreaterThan(0);
         }),
       ),
-      runs(3),
+      runs(1, 3),
     );
     const asked = Object.keys(QUESTIONS) as QuestionName[];
     expect(asked.filter((name) => !masked.has(name) && !WITHOUT_PLACEHOLDERS.includes(name))).toEqual([]);

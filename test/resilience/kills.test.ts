@@ -133,7 +133,7 @@ test(
     writeExport(files, [...HISTORY.flat(), ...events, ...declare('edges', ['mart.m#x -> mart.d#x'])]);
     const asOf = daysAgo(15);
     const graph = await survivesKills({
-      kills: thorough ? 22 : 4,
+      kills: thorough ? 22 : 2,
       before: EMPTY,
       run: (data, env) => headwater(['import', files, '--as-of', formatTime(asOf), '--data', data], { env }),
       again: (data) =>
@@ -157,7 +157,7 @@ test(
 test('so does a sync', { timeout }, async () => {
   const source = await sourceOf('synced', [...HISTORY, STATEMENT]);
   const graph = await survivesKills({
-    kills: thorough ? 14 : 3,
+    kills: thorough ? 14 : 2,
     before: EMPTY,
     run: syncOf(source, {}),
     again: (data) =>
@@ -180,7 +180,7 @@ test('so does a replay of rows that came late', { timeout }, async () => {
   const resume = async ({ replays }: Service) =>
     (await replays.latest()) ? replays.resumeIfDue().then(() => replays.idle()) : replays.run(range);
   const graph = await survivesKills({
-    kills: thorough ? 14 : 3,
+    kills: thorough ? 14 : 2,
     before,
     run: syncOf(source, range),
     again: (data) => withService(data, source, thenGraph(resume)),

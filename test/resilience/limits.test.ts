@@ -12,6 +12,7 @@ import { openInstance } from '@/lib/store/duckdb/instance';
 import { startHeadwater } from '@/test/support/product';
 import { runEvent } from '@/test/support/run-events';
 import { copySample } from '@/test/support/sample';
+import { thorough } from '@/test/support/thorough';
 import { call, type Call, head, type Line, openLine, times } from './raw-http';
 
 const MB = 2 ** 20;
@@ -284,7 +285,7 @@ describe("one caller's flood", () => {
     expect(statuses.slice(statuses.indexOf('other 200'))).toContain(200);
   });
 
-  test('of refused requests adds a bounded number of entries to the audit log', async () => {
+  test.runIf(thorough)('of refused requests adds a bounded number of entries to the audit log', async () => {
     const token = await tokenFor('prober', 'steward', ['billing']);
     await Promise.all(times(200, () => api('lineage', { token, body: '[]' })));
     const statuses = [];

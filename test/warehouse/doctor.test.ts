@@ -15,6 +15,7 @@ import { allEdges, openHeadwater } from '@/test/support/headwater';
 import { showEdge } from '@/test/support/notation';
 import { headwater } from '@/test/support/product';
 import * as rows from '@/test/support/system-rows';
+import { thorough } from '@/test/support/thorough';
 import { createScratchSchema, type ScratchSchema } from './engine';
 import { METASTORE, SELLER } from './people';
 import { EVERYONE, onWorkspace, SystemCatalog } from './system-catalog';
@@ -85,30 +86,36 @@ test('on a sound warehouse every probe that Headwater depends on passes, and not
   expect(await queryAll(engine, sql('SHOW TABLES'), {}, z.unknown())).toEqual([]);
 });
 
-test('the SQL for curated views runs, has only the columns that are read, and can be synced from', async () => {
-  const curated = await createScratchSchema();
-  const storeEngine = await openDuckDb(':memory:');
-  const lineage = await openHeadwater(storeEngine, true);
-  onTestFinished(
-    async () => void (await Promise.all([curated.drop(), lineage.close().then(() => storeEngine.close())])),
-  );
+test.runIf(thorough)(
+  'the SQL for curated views runs, has only the columns that are read, and can be synced from',
+  async () => {
+    const curated = await createScratchSchema();
+    const storeEngine = await openDuckDb(':memory:');
+    const lineage = await openHeadwater(storeEngine, true);
+    onTestFinished(
+      async () => void (await Promise.all([curated.drop(), lineage.close().then(() => storeEngine.close())])),
+    );
 
-  const { out } = await headwater(['doctor', '--views', nameOf(curated)], { env });
-  for (const text of out.split(/;\n/).filter(Boolean)) await engine.run(sql(text));
-  const [history] = await queryAll(
-    engine,
-    sql(`SELECT * FROM ${nameOf(curated)}.history`),
-    {},
-    z.looseObject({}),
-  );
-  expect(Object.keys(history)).toEqual(['statement_id', 'statement_type', 'start_time', 'statement_text']);
+    const { out } = await headwater(['doctor', '--views', nameOf(curated)], { env });
+    for (const text of out.split(/;\n/).filter(Boolean)) await engine.run(sql(text));
+    const [history] = await queryAll(
+      engine,
+      sql(`SELECT * FROM ${nameOf(curated)}.history`),
+      {},
+      z.looseObject({}),
+    );
+    expect(Object.keys(history)).toEqual(['statement_id', 'statement_type', 'start_time', 'statement_text']);
 
-  const settings = syncSettings({ HEADWATER_SOURCE_CATALOGS: nameOf(curated), HEADWATER_LOOKBACK_DAYS: '1' });
-  expect(await sync(lineage.store, engine, settings)).toMatchObject({ gaps: [] });
-  await lineage.refresh();
-  expect((await allEdges(lineage)).map(showEdge)).toEqual(['raw.a#x -> mart.b#x']);
-  expect(await lineage.ask('dataset', { node: 'farm.mart.b' })).toMatchObject({ owner: 'finance' });
-});
+    const settings = syncSettings({
+      HEADWATER_SOURCE_CATALOGS: nameOf(curated),
+      HEADWATER_LOOKBACK_DAYS: '1',
+    });
+    expect(await sync(lineage.store, engine, settings)).toMatchObject({ gaps: [] });
+    await lineage.refresh();
+    expect((await allEdges(lineage)).map(showEdge)).toEqual(['raw.a#x -> mart.b#x']);
+    expect(await lineage.ask('dataset', { node: 'farm.mart.b' })).toMatchObject({ owner: 'finance' });
+  },
+);
 
 test('without the store and a lineage table, it ends with one block of SQL for both', async () => {
   await system.revoke('column_lineage');

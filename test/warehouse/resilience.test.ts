@@ -132,7 +132,7 @@ describe.skipIf(onWorkspace)('a sync', () => {
     return () => Math.floor(calls / 7);
   }
 
-  test('into an embedded store outlasts 429, 503 and dropped connections', async () => {
+  test.runIf(thorough)('into an embedded store outlasts 429, 503 and dropped connections', async () => {
     const service = await open(path.join(folder, 'embedded'));
     try {
       // Longer than any statement is tried again, so this pass fails.

@@ -94,7 +94,12 @@ async function untilKnown(node: string) {
     .toBe(200);
 }
 
-test('a page shows the sources of a column, from a sync and from a pushed event', async () => {
+test('a page shows the sources of a column that a sync has brought', async () => {
+  await untilKnown('farm.raw.hives.mass');
+  await expectSources('farm.mart.harvest.total', [/clean\.hives\.kg, 1 hop$/, /raw\.hives\.mass, 2 hops$/]);
+});
+
+test.runIf(thorough)('and those of a pushed event', async () => {
   const [{ event }] = runEvent(Date.now(), 'mart.harvest#total -> report.season#yield');
   const headers = { ...asAdmin, 'content-type': 'application/json' };
   const posted = await fetch(`${server.url}/api/v1/lineage`, {
@@ -104,7 +109,6 @@ test('a page shows the sources of a column, from a sync and from a pushed event'
   });
   expect(posted.ok).toBe(true);
 
-  await untilKnown('farm.raw.hives.mass');
   await untilKnown('farm.report.season.yield');
   await expectSources('farm.report.season.yield', [
     /mart\.harvest\.total, 1 hop$/,

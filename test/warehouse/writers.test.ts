@@ -4,6 +4,7 @@ import { z } from 'zod';
 import { HOUR } from '@/lib/model/time';
 import { queryAll } from '@/lib/store/query';
 import { Store, type Transaction } from '@/lib/store/store';
+import { thorough } from '@/test/support/thorough';
 import { createScratchSchema, type ScratchSchema } from './engine';
 
 const sql = (text: string) => ({ name: 'writers test', text });
@@ -54,24 +55,27 @@ test('two processes that write at once take turns', async () => {
   expect(await nodes()).toEqual(['1 kept', '2 kept']);
 });
 
-test('a writer that stalls past its lease is unseen, is undone by the next, and can write no more', async () => {
-  vi.useFakeTimers({ toFake: ['Date'] });
-  const stalled = first.write(async (transaction) => {
-    await addNode(transaction, 'lost');
-    await transaction.run(sql('INSERT INTO span SELECT 0, 0, 0, 0, 1, 1, :retired'), {
-      retired: transaction.version,
+test.runIf(thorough)(
+  'a writer that stalls past its lease is unseen, is undone by the next, and can write no more',
+  async () => {
+    vi.useFakeTimers({ toFake: ['Date'] });
+    const stalled = first.write(async (transaction) => {
+      await addNode(transaction, 'lost');
+      await transaction.run(sql('INSERT INTO span SELECT 0, 0, 0, 0, 1, 1, :retired'), {
+        retired: transaction.version,
+      });
+      expect(await second.head()).toMatchObject({ version: 2 });
+
+      vi.advanceTimersByTime(HOUR);
+      await second.write((next) => addNode(next, 'next'));
+      await addNode(transaction, 'too late');
     });
-    expect(await second.head()).toMatchObject({ version: 2 });
+    await expect(stalled).rejects.toMatchObject({ code: 'store_busy' });
 
-    vi.advanceTimersByTime(HOUR);
-    await second.write((next) => addNode(next, 'next'));
-    await addNode(transaction, 'too late');
-  });
-  await expect(stalled).rejects.toMatchObject({ code: 'store_busy' });
-
-  expect(await first.head()).toMatchObject({ version: 3 });
-  expect(await nodes()).toEqual(['1 kept', '2 kept', '3 next']);
-  expect(await queryAll(first.engine, sql('SELECT retired FROM span'), {}, z.unknown())).toEqual([
-    { retired: null },
-  ]);
-});
+    expect(await first.head()).toMatchObject({ version: 3 });
+    expect(await nodes()).toEqual(['1 kept', '2 kept', '3 next']);
+    expect(await queryAll(first.engine, sql('SELECT retired FROM span'), {}, z.unknown())).toEqual([
+      { retired: null },
+    ]);
+  },
+);

@@ -21,6 +21,7 @@ import { update } from '@/test/support/quality-rows';
 import { rowCounts } from '@/test/support/row-counts';
 import { lifecycle, newRunId, runEvent } from '@/test/support/run-events';
 import * as rows from '@/test/support/system-rows';
+import { thorough } from '@/test/support/thorough';
 import { prune } from './prune';
 import { FACT_RULES, STORE_TABLES } from './rules';
 
@@ -120,51 +121,54 @@ const THINNED =
   sql(`SELECT (SELECT count(*) FROM write_log WHERE write_key NOT LIKE 'folded:%') AS whole_writes,
   (SELECT count(*) FROM attribute WHERE name NOT LIKE '%tags') AS unmarked`);
 
-test('but for stubs the logs stop growing, and a follower that slept through it all catches up', async () => {
-  const headwater = await open();
-  const { store } = headwater;
-  const pruned = new Set<string>();
-  const counts: Record<string, number>[] = [];
-  for (const last of [150, 300, 450, 600]) {
-    await live(headwater, last - 149, last);
-    if (last === 150) await headwater.refresh();
-    for (const { table } of (await prune(store, { days: 30 })).tables) pruned.add(table);
-    const [some] = await queryAll(store.engine, THINNED, {}, z.record(z.string(), z.number()));
-    counts.push({ ...(await rowCounts(store.engine)), ...some });
-  }
-  const tables = FACT_RULES.map(({ table }) => table).filter(
-    (table) => !['replacement', 'text_table'].includes(table),
-  );
-  expect([...pruned].sort()).toEqual(tables.sort());
-  // Unpruned, each would have doubled. Batches are too few here to compare. Spans, stubs and marks all stay.
-  for (const table of tables.filter((each) => !['batch', 'span', 'write_log', 'attribute'].includes(each)))
-    expect.soft(counts[3][table], table).toBeLessThan(counts[1][table] * 1.3);
-  expect(counts[3].whole_writes).toBeLessThan(counts[1].whole_writes * 1.3);
-  expect(counts[3].unmarked).toBeLessThan(counts[1].unmarked * 1.3);
-  expect((await prune(store, { days: 30 })).tables).toEqual([]);
+test.runIf(thorough)(
+  'but for stubs the logs stop growing, and a follower that slept through it all catches up',
+  async () => {
+    const headwater = await open();
+    const { store } = headwater;
+    const pruned = new Set<string>();
+    const counts: Record<string, number>[] = [];
+    for (const last of [150, 300, 450, 600]) {
+      await live(headwater, last - 149, last);
+      if (last === 150) await headwater.refresh();
+      for (const { table } of (await prune(store, { days: 30 })).tables) pruned.add(table);
+      const [some] = await queryAll(store.engine, THINNED, {}, z.record(z.string(), z.number()));
+      counts.push({ ...(await rowCounts(store.engine)), ...some });
+    }
+    const tables = FACT_RULES.map(({ table }) => table).filter(
+      (table) => !['replacement', 'text_table'].includes(table),
+    );
+    expect([...pruned].sort()).toEqual(tables.sort());
+    // Unpruned, each would have doubled. Batches are too few here to compare. Spans, stubs and marks all stay.
+    for (const table of tables.filter((each) => !['batch', 'span', 'write_log', 'attribute'].includes(each)))
+      expect.soft(counts[3][table], table).toBeLessThan(counts[1][table] * 1.3);
+    expect(counts[3].whole_writes).toBeLessThan(counts[1].whole_writes * 1.3);
+    expect(counts[3].unmarked).toBeLessThan(counts[1].unmarked * 1.3);
+    expect((await prune(store, { days: 30 })).tables).toEqual([]);
 
-  const fresh = await openHeadwater(store.engine, false);
-  onTestFinished(() => fresh.close());
-  const found = await answers(headwater, march(600, 14));
-  expect(found).toEqual(await answers(fresh, march(600, 14)));
-  expect(found.edges).not.toContain('raw.hives#kg -> clean.harvest#kg');
-  expect(found.evidence).toMatchObject([{ first_seen: formatTime(march(1, 13)), observations: 600 }]);
-  expect(found.personal).toContain('farm.clean.archive residual');
+    const fresh = await openHeadwater(store.engine, false);
+    onTestFinished(() => fresh.close());
+    const found = await answers(headwater, march(600, 14));
+    expect(found).toEqual(await answers(fresh, march(600, 14)));
+    expect(found.edges).not.toContain('raw.hives#kg -> clean.harvest#kg');
+    expect(found.evidence).toMatchObject([{ first_seen: formatTime(march(1, 13)), observations: 600 }]);
+    expect(found.personal).toContain('farm.clean.archive residual');
 
-  const made = await fresh.ask('provenance', { node: 'farm.clean.once' });
-  expect(made.datasets.flatMap(({ writes }) => writes.map(({ run }) => run?.id))).toEqual(
-    Array(3).fill('run-140'),
-  );
-  expect(gapKinds(made)).not.toContain('pruned');
+    const made = await fresh.ask('provenance', { node: 'farm.clean.once' });
+    expect(made.datasets.flatMap(({ writes }) => writes.map(({ run }) => run?.id))).toEqual(
+      Array(3).fill('run-140'),
+    );
+    expect(gapKinds(made)).not.toContain('pruned');
 
-  const old = formatTime(march(100));
-  await expect(fresh.ask('diff', { node: 'farm.clean.copy', since: old })).rejects.toThrow('pruned');
-  await expect(fresh.ask('pii-readers', { to: old })).rejects.toThrow('pruned');
-  expect(gapKinds(await fresh.ask('pii-readers', { from: old }))).toContain('pruned');
-  expect(gapKinds(await fresh.ask('changes', { brief: true }))).toContain('pruned');
-  const job = await fresh.ask('process', { node: 'job://farm/1', limit: 500 });
-  expect([gapKinds(job), job.runs.at(-1)?.id]).toEqual([['pruned'], 'run-519']);
-});
+    const old = formatTime(march(100));
+    await expect(fresh.ask('diff', { node: 'farm.clean.copy', since: old })).rejects.toThrow('pruned');
+    await expect(fresh.ask('pii-readers', { to: old })).rejects.toThrow('pruned');
+    expect(gapKinds(await fresh.ask('pii-readers', { from: old }))).toContain('pruned');
+    expect(gapKinds(await fresh.ask('changes', { brief: true }))).toContain('pruned');
+    const job = await fresh.ask('process', { node: 'job://farm/1', limit: 500 });
+    expect([gapKinds(job), job.runs.at(-1)?.id]).toEqual([['pruned'], 'run-519']);
+  },
+);
 
 /** As on Delta, each statement stands alone. The process dies after each that it has not run before. */
 function mortal(engine: Engine): Engine {
@@ -186,32 +190,35 @@ function mortal(engine: Engine): Engine {
   };
 }
 
-test('a pruning that dies after any statement changes no answer, and the next does the rest', async () => {
-  const headwater = await open();
-  await live(headwater, 1, 240);
-  const at = march(210, 14);
-  const before = await answers(headwater, at);
-  const counts = await rowCounts(headwater.store.engine);
-  const due = await prune(headwater.store, { days: 30, dryRun: true });
-  expect(await rowCounts(headwater.store.engine)).toEqual(counts);
+test.runIf(thorough)(
+  'a pruning that dies after any statement changes no answer, and the next does the rest',
+  async () => {
+    const headwater = await open();
+    await live(headwater, 1, 240);
+    const at = march(210, 14);
+    const before = await answers(headwater, at);
+    const counts = await rowCounts(headwater.store.engine);
+    const due = await prune(headwater.store, { days: 30, dryRun: true });
+    expect(await rowCounts(headwater.store.engine)).toEqual(counts);
 
-  const store = await Store.open(mortal(headwater.store.engine));
-  let deaths = 0;
-  const dies = (error: Error) => void expect(error.message).toBe('Killed');
-  while (!(await prune(store, { days: 30 }).catch(dies))) {
-    expect(await answers(headwater, at), `after statement ${++deaths}`).toEqual(before);
-  }
-  expect(deaths).toBeGreaterThan(due.tables.length);
-  const left = await rowCounts(store.engine);
-  // Writes are folded and not deleted, and their stubs share a few new statements.
-  for (const { table, rows } of due.tables.filter(({ table }) => !/^(write_log|statement)/.test(table)))
-    expect(left[table], table).toBe(counts[table] - rows);
-  expect((await prune(store, { days: 30, dryRun: true })).tables).toEqual([]);
-  // Their readings went first, yet a later reading must know that it has flows to supersede.
-  const stubs = sql(`SELECT DISTINCT startswith(statement_id, 'folded:read') AS has_flows FROM write_log
+    const store = await Store.open(mortal(headwater.store.engine));
+    let deaths = 0;
+    const dies = (error: Error) => void expect(error.message).toBe('Killed');
+    while (!(await prune(store, { days: 30 }).catch(dies))) {
+      expect(await answers(headwater, at), `after statement ${++deaths}`).toEqual(before);
+    }
+    expect(deaths).toBeGreaterThan(due.tables.length);
+    const left = await rowCounts(store.engine);
+    // Writes are folded and not deleted, and their stubs share a few new statements.
+    for (const { table, rows } of due.tables.filter(({ table }) => !/^(write_log|statement)/.test(table)))
+      expect(left[table], table).toBe(counts[table] - rows);
+    expect((await prune(store, { days: 30, dryRun: true })).tables).toEqual([]);
+    // Their readings went first, yet a later reading must know that it has flows to supersede.
+    const stubs = sql(`SELECT DISTINCT startswith(statement_id, 'folded:read') AS has_flows FROM write_log
     WHERE origin = 'sql' AND startswith(write_key, 'folded:')`);
-  expect(await queryAll(store.engine, stubs, {}, z.unknown())).toEqual([{ has_flows: true }]);
-});
+    expect(await queryAll(store.engine, stubs, {}, z.unknown())).toEqual([{ has_flows: true }]);
+  },
+);
 
 /** Awaits `meanwhile` once, before the first statement of a name. */
 function pausing(engine: Engine, name: string, meanwhile: () => Promise<unknown>): Engine {
