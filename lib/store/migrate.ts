@@ -39,8 +39,12 @@ async function catchUp(engine: Engine): Promise<void> {
   await keepViews(engine);
 }
 
-/** What Delta says to the slower of two instances that create a table at once, whatever `IF NOT EXISTS` says. */
-const LOST_RACE = /DELTA_CREATE_TABLE_WITH_NON_EMPTY_LOCATION|TABLE_OR_VIEW_ALREADY_EXISTS/;
+/**
+ * What Delta says to the slower of two instances that create a table at once, whatever `IF NOT EXISTS` says: that it
+ * is there already, or, midway, that it has other columns.
+ */
+const LOST_RACE =
+  /TABLE_OR_VIEW_ALREADY_EXISTS|DELTA_(?:CREATE_TABLE_WITH_NON_EMPTY_LOCATION|METADATA_MISMATCH)/;
 
 /** Brings the store up to date. Without transactions a migration may run twice, so each must allow that. */
 export function migrate(engine: Engine): Promise<void> {
