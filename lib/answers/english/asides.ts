@@ -50,7 +50,9 @@ export async function withoutAsides(question: Asking, text: string): Promise<str
   const names = [...firm, ...groupBy(unknown, ({ start }) => start).values()];
   const plain = spansOf(({ strength, cost }) => strength === 'plain' && cost === 0);
   const isAsked = ([word]: Word[]): boolean => asking.some((clause) => clause.includes(word));
-  if (names.some(isAsked) || (names.length === 0 && plain.some(isAsked))) return whole(asked);
+  // A comma may only part a list of names.
+  if (names.some(isAsked)) return names.every(isAsked) ? whole(asked) : undefined;
+  if (names.length === 0 && plain.some(isAsked)) return whole(asked);
 
   const pronoun = PRONOUNS.find((each) => each.test(asked));
   const [name, another] = names.length > 0 || !pronoun ? names : plain;
