@@ -112,7 +112,7 @@ export async function fuzzContent(name: string, text: string, read: (content: Co
   const folder = mkdtempSync(path.join(tmpdir(), 'headwater-test-'));
   await fuzz({ [name]: text }, async (texts) => {
     writeFileSync(path.join(folder, name), texts[name]);
-    const [input] = await listFiles([folder]);
+    const [input] = await listFiles([folder], folder);
     return { writes: await inFile(name, async () => read(await recognise(input))), unread: [] };
   }).finally(() => rmSync(folder, { recursive: true }));
 }
