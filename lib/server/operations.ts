@@ -1,33 +1,14 @@
-import type { AuditLog } from '@/lib/access/audit-log';
-import { newTokenId, tokenLabel, type TokenRecord, type Tokens } from '@/lib/access/tokens';
-import type { Viewer } from '@/lib/access/viewer';
+import { newTokenId, tokenLabel, type TokenRecord } from '@/lib/access/tokens';
 import { AUDIT_PAGE, type ListedToken } from '@/lib/answers/shapes/access';
-import type { OperationInput, OperationName, OperationOutput } from '@/lib/answers/shapes/operations';
+import type { OperationName } from '@/lib/answers/shapes/operations';
 import { Problem } from '@/lib/model/errors';
 import { DAY, formatTime, parseTime } from '@/lib/model/time';
-import type { Service } from './service';
+import type { Perform } from './perform';
 import { DECLARED_PERFORMERS } from './stewards/declaring';
-import type { Stewardship } from './stewards/stewardship';
-import type { Stitching } from './stewards/stitching';
 import { ALERT_PERFORMERS } from './upkeep/alerts';
 import { performStatus } from './upkeep/measuring';
 import { PERFORM_REPLAY } from './upkeep/replay-operations';
 import { RETENTION_PERFORMERS } from './upkeep/retention';
-
-/** The store's records of access, and of what stewards say. */
-export interface Records {
-  audit: AuditLog;
-  tokens: Tokens;
-  stewardship: Stewardship;
-  stitching: Stitching;
-}
-
-export type Perform<Name extends OperationName> = (
-  service: Service,
-  viewer: Viewer,
-  input: OperationInput<Name>,
-  signal?: AbortSignal,
-) => Promise<OperationOutput<Name>>;
 
 function listed({ issued_at, expires_at, revoked_at, ...token }: TokenRecord): ListedToken {
   return {

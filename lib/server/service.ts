@@ -21,8 +21,6 @@ import { Inbox } from '@/lib/sync/inbox';
 import { SyncMemory } from '@/lib/sync/poll/memory';
 import { isRanged } from '@/lib/sync/poll/pass';
 import { sync, syncSettings, type SyncOptions, type SyncReport } from '@/lib/sync/poll/sync';
-import type { Metrics } from './monitoring/metrics';
-import type { Records } from './operations';
 import { openStoreEngine, openWarehouse } from './setup/engines';
 import { allGrants } from './setup/grants';
 import { withoutSecrets } from './setup/secrets';
@@ -30,6 +28,7 @@ import type { Settings } from './setup/settings';
 import { Stewardship } from './stewards/stewardship';
 import { Stitching } from './stewards/stitching';
 import { Latency } from './traffic/latency';
+import type { Reply } from './traffic/responses';
 import { Traffic } from './traffic/traffic';
 import { logWork, type WorkDone } from './upkeep/logged-work';
 import { Replays } from './upkeep/replays';
@@ -43,6 +42,20 @@ const READERS_STAY = 30_000;
 interface Graph {
   lineage: Lineage;
   gate: Gate;
+}
+
+/** The store's records of access, and of what stewards say. */
+export interface Records {
+  audit: AuditLog;
+  tokens: Tokens;
+  stewardship: Stewardship;
+  stitching: Stitching;
+}
+
+/** What is asked of `monitoring/metrics.ts`. */
+interface Monitor {
+  scrape(): Promise<Reply>;
+  afterPass(): Promise<void>;
 }
 
 function homeHostOf({ env }: Settings): string | undefined {
@@ -70,7 +83,7 @@ export class Service {
   readonly traffic = new Traffic();
   readonly latency = new Latency();
   /** Set by a server, so that no command loads the library. */
-  metrics: Metrics | undefined;
+  metrics: Monitor | undefined;
   lastAskedAt = 0;
   private preparing: Promise<void> | undefined;
   private followed: Promise<Graph> | undefined;

@@ -7,7 +7,7 @@ import { PERFORM_REPLAY } from '@/lib/server/upkeep/replay-operations';
 import type { Store } from '@/lib/store/store';
 import { recordWork } from '@/lib/store/work-log';
 import { checksSince, DayRecorder, takenSince } from '@/lib/sync/ledger/days';
-import type { Rereading } from '@/lib/sync/poll/activity';
+import type { Rereading } from '@/lib/sync/poll/rereading';
 import type { SyncOptions, SyncReport, SyncSettings } from '@/lib/sync/poll/sync';
 import { changeReplay, readReplay, type ReplayRecord } from '@/lib/sync/replay/record';
 import {

@@ -2,8 +2,8 @@ import { sourceGaps, type Asking } from '@/lib/answers/asking';
 import { PairGaps } from '@/lib/answers/pair-gaps';
 import type { Gap } from '@/lib/answers/shapes/common';
 import type { LinkKind } from '@/lib/graph/links';
+import type { Audit } from '@/lib/graph/personal/audit';
 import { counted } from '@/lib/model/wording';
-import type { Findings } from './findings';
 
 const NO_SEEDS: Gap = {
   kind: 'no_tags',
@@ -24,8 +24,15 @@ export function unlistedGaps({ lineage }: Asking): Gap[] {
     : [{ kind: 'hidden', message: 'Only what you may see is listed.' }];
 }
 
+interface Audited {
+  question: Asking;
+  audit: Audit;
+  /** How many findings a dataset has. */
+  countIn(node: number): number;
+}
+
 /** What an audit could not see. A restricted viewer learns nothing of the hidden from it, not even a count. */
-export function personalGaps(findings: Findings): Gap[] {
+export function personalGaps(findings: Audited): Gap[] {
   const { lineage, moment } = findings.question;
   const { nodes, viewer } = lineage;
   const { links, withoutColumns } = moment;

@@ -1,10 +1,10 @@
 import { LRUCache } from 'lru-cache';
-import type { Lineage } from '@/lib/graph/lineage';
 import type { Moment } from '@/lib/graph/moment';
 import type { Instant } from '@/lib/model/time';
 import { Audit } from './audit';
 import { groundOf, type Ground } from './ground';
 import { Holders } from './holders';
+import type { LineageGraph } from './lineage-graph';
 import { readMarks, type Marks } from './marks';
 import { originsOf } from './origins';
 import { WriteLog, type Point } from './write-log';
@@ -29,7 +29,7 @@ export class Audits {
   private readonly others = new LRUCache<string, Kept>({ max: OTHERS_KEPT });
 
   constructor(
-    private readonly lineage: Lineage,
+    private readonly lineage: LineageGraph,
     readonly tagKeys: readonly string[] = [],
   ) {}
 

@@ -3,8 +3,8 @@ import { VERDICTS } from '@/lib/model/personal';
 import { queryAll, type Reader } from '@/lib/store/query';
 import { statement } from '@/lib/store/statements';
 import type { Transaction } from '@/lib/store/store';
-import type { Lineage } from '@/lib/graph/lineage';
 import { fingerprint } from './fingerprints';
+import type { LineageGraph } from './lineage-graph';
 
 const COLUMNS = {
   node_id: 'bigint',
@@ -38,10 +38,10 @@ export type ColumnEntry = z.output<typeof columnEntry>;
 export type Entry = z.output<typeof entry>;
 export type NewEntry = Omit<z.input<typeof entry>, 'decided_at' | 'version'> & { fingerprint?: string };
 
-const known = new WeakMap<Lineage, { version: number; entries: Entry[] }>();
+const known = new WeakMap<LineageGraph, { version: number; entries: Entry[] }>();
 
 /** All that stewards had said by a version, oldest first. Only what is new since the last time is read. */
-export async function decisionLog(lineage: Lineage, version: number, store: Reader): Promise<Entry[]> {
+export async function decisionLog(lineage: LineageGraph, version: number, store: Reader): Promise<Entry[]> {
   const { version: since, entries } = known.get(lineage) ?? { version: 0, entries: [] };
   if (version <= since) return entries.filter((each) => each.version <= version);
   const added = await queryAll(store, statement('queries/personal/decisions'), { since, version }, entry);

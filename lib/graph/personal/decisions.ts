@@ -2,12 +2,12 @@ import { foldCase } from '@/lib/model/names';
 import type { Instant } from '@/lib/model/time';
 import { unpack } from '@/lib/store/packed';
 import type { Reader } from '@/lib/store/query';
-import type { Lineage } from '@/lib/graph/lineage';
 import type { Moment } from '@/lib/graph/moment';
 import type { Decision } from './decision';
 import { decisionLog, type ColumnEntry, type Entry } from './decision-log';
 import { driftOf, type Drift } from './drift';
 import { fingerprintsOf, type Subject } from './fingerprints';
+import type { LineageGraph } from './lineage-graph';
 
 /** The latest entry on a column, unless that withdrew its decision. */
 export interface Standing extends Subject {
@@ -26,7 +26,7 @@ export function subjectFinder({
   nodes,
   columns,
   twins,
-}: Lineage): (entry: Pick<ColumnEntry, 'node_id' | 'column_name'>) => Subject {
+}: LineageGraph): (entry: Pick<ColumnEntry, 'node_id' | 'column_name'>) => Subject {
   const byTable = new Map<number, Map<string, number>>();
   return ({ node_id, column_name }) => {
     const node = nodes.canonical[node_id];
@@ -41,7 +41,7 @@ export function subjectFinder({
 }
 
 async function standingAmong(
-  lineage: Lineage,
+  lineage: LineageGraph,
   entries: Entry[],
   moment: Moment,
   at: Instant,
@@ -70,7 +70,7 @@ const kept = new WeakMap<Moment, { key: string; standing: Promise<Standing[]> }>
 
 /** What stewards had said by a time, and how each decided column's derivation had moved by then. */
 export async function reviewAt(
-  lineage: Lineage,
+  lineage: LineageGraph,
   moment: Moment,
   at: Instant,
   store: Reader,
@@ -92,7 +92,7 @@ export const classesIn = ({ value }: ColumnEntry): string[] => unpack(value).fla
 
 /** The decision that stands for each column at a time. */
 export async function decisionsAt(
-  lineage: Lineage,
+  lineage: LineageGraph,
   moment: Moment,
   at: Instant,
   store: Reader,

@@ -1,5 +1,4 @@
 import { z } from 'zod';
-import type { Lineage } from '@/lib/graph/lineage';
 import type { Moment } from '@/lib/graph/moment';
 import { derivation, type Derivation } from '@/lib/model/derivation';
 import type { Transform } from '@/lib/model/kinds';
@@ -7,6 +6,7 @@ import type { Instant } from '@/lib/model/time';
 import { queryAll } from '@/lib/store/query';
 import { statement } from '@/lib/store/statements';
 import type { Holders } from './holders';
+import type { LineageGraph } from './lineage-graph';
 
 /** `aes_decrypt`, or a team's own function of such a name. */
 const DECRYPTS = /decrypt\w*`?\s*\(/i;
@@ -33,7 +33,7 @@ export function decrypts({ steps }: Pick<Derivation, 'steps'>, column: Made): bo
 
 /** The columns whose SQL, at a time, undoes the protection of what it reads. */
 export async function decryptingColumns(
-  lineage: Lineage,
+  lineage: LineageGraph,
   holders: Holders,
   { moment, at }: { moment: Moment; at: Instant },
 ): Promise<Set<number>> {

@@ -6,8 +6,8 @@ import { foldCase } from '@/lib/model/names';
 import { eachInWorker } from '@/lib/sql-reader/pool';
 import { queryAll, type Reader } from '@/lib/store/query';
 import { statement } from '@/lib/store/statements';
-import type { Lineage } from '@/lib/graph/lineage';
 import type { Fingerprint, Subject } from './fingerprints';
+import type { LineageGraph } from './lineage-graph';
 
 const TABLES_PER_TRIP = 500;
 const COMPARISONS_KEPT = 50_000;
@@ -29,7 +29,7 @@ function lacking<Item>(all: Item[], others: Item[]): Item[] {
   return [...byText.values()];
 }
 
-function flowDrift({ nodes, twins }: Lineage, { node, id, was, now }: Compared): Drift[] {
+function flowDrift({ nodes, twins }: LineageGraph, { node, id, was, now }: Compared): Drift[] {
   // What an alias has made a loop is no source.
   const [before, after] = [was, now].map(({ sources, hops }) => ({
     sources: sources
@@ -70,10 +70,10 @@ async function rewrittenIn(tables: Compared[], store: Reader): Promise<Set<strin
 }
 
 /** Links never change, so neither does a comparison of them. */
-const comparisons = new WeakMap<Lineage, LRUCache<string, Set<string>>>();
+const comparisons = new WeakMap<LineageGraph, LRUCache<string, Set<string>>>();
 
 /** One list for each column, empty where nothing has moved. SQL is read only for tables that have had new SQL. */
-export async function driftOf(lineage: Lineage, all: Compared[], store: Reader): Promise<Drift[][]> {
+export async function driftOf(lineage: LineageGraph, all: Compared[], store: Reader): Promise<Drift[][]> {
   const kept = comparisons.get(lineage) ?? new LRUCache<string, Set<string>>({ max: COMPARISONS_KEPT });
   comparisons.set(lineage, kept);
   const restated = all.filter(({ was, now }) => String(was.sql) !== String(now.sql));

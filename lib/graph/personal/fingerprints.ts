@@ -4,8 +4,8 @@ import { addTo } from '@/lib/model/multimap';
 import type { Instant } from '@/lib/model/time';
 import { idLists, queryAll, type Reader } from '@/lib/store/query';
 import { statement } from '@/lib/store/statements';
-import type { Lineage } from '@/lib/graph/lineage';
 import type { Moment } from '@/lib/graph/moment';
+import type { LineageGraph } from './lineage-graph';
 
 const transform = z.enum(TRANSFORMS).nullable();
 
@@ -37,7 +37,7 @@ const distinct = (ids: number[] = []): number[] => [...new Set(ids)].sort((a, b)
 
 /** One for each of the columns, in their order. */
 export async function fingerprintsOf(
-  { twins, timeline }: Lineage,
+  { twins, timeline }: LineageGraph,
   subjects: Subject[],
   moment: Moment,
   at: Instant,

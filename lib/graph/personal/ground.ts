@@ -1,17 +1,17 @@
 import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
-import type { Lineage } from '@/lib/graph/lineage';
 import type { Moment } from '@/lib/graph/moment';
 import type { Instant } from '@/lib/model/time';
 import { queryAll } from '@/lib/store/query';
 import { statement } from '@/lib/store/statements';
 import { History } from './history';
 import { Holders } from './holders';
+import type { LineageGraph } from './lineage-graph';
 import { between, type Point } from './write-log';
 
 /** What an audit takes from the graph in memory. It is taken in one go, since the next batch changes that. */
 export interface Ground {
-  lineage: Lineage;
+  lineage: LineageGraph;
   moment: Moment;
   history: History;
   holders: Holders;
@@ -21,7 +21,7 @@ export interface Ground {
   isOvertaken: boolean;
 }
 
-export function groundOf(lineage: Lineage, moment: Moment, at: Instant): Ground {
+export function groundOf(lineage: LineageGraph, moment: Moment, at: Instant): Ground {
   const { nodes, timeline, head } = lineage;
   const { links, holds, gone } = moment;
   const history = new History(lineage, moment, at);

@@ -1,9 +1,9 @@
-import type { Lineage } from '@/lib/graph/lineage';
 import type { Moment } from '@/lib/graph/moment';
 import type { Spans } from '@/lib/graph/spans';
 import { viewShortcuts } from '@/lib/graph/view-shortcuts';
 import { addTo } from '@/lib/model/multimap';
 import type { Instant } from '@/lib/model/time';
+import type { LineageGraph } from './lineage-graph';
 
 /** When each link that carries values of columns has held, up to a time. */
 export class History {
@@ -15,7 +15,7 @@ export class History {
   private readonly selfFed = new Map<number, { from: Instant; to: Instant }[]>();
 
   constructor(
-    private readonly lineage: Pick<Lineage, 'nodes' | 'timeline'>,
+    private readonly lineage: Pick<LineageGraph, 'nodes' | 'timeline'>,
     private readonly moment: Moment,
     readonly at: Instant,
   ) {

@@ -1,7 +1,7 @@
-import type { Lineage } from '@/lib/graph/lineage';
 import type { Moment } from '@/lib/graph/moment';
 import { addTo } from '@/lib/model/multimap';
 import { foldCase } from '@/lib/model/names';
+import type { LineageGraph } from './lineage-graph';
 
 /** A column that is marked, and that neither lineage nor a schema has given an id. */
 export interface LooseColumn {
@@ -24,7 +24,7 @@ export class Holders {
   private nodes: Int32Array | undefined;
 
   constructor(
-    private readonly lineage: Pick<Lineage, 'nodes' | 'columns' | 'twins'>,
+    private readonly lineage: Pick<LineageGraph, 'nodes' | 'columns' | 'twins'>,
     private readonly moment: Moment,
   ) {
     this.columnCount = lineage.columns.size;

@@ -1,6 +1,5 @@
 /** What is said of columns and tables themselves: by tags, classification, masks, schemas and stewards. */
 import { z } from 'zod';
-import type { Lineage } from '@/lib/graph/lineage';
 import type { Moment } from '@/lib/graph/moment';
 import { attributeNamed } from '@/lib/model/attributes';
 import { groupBy } from '@/lib/model/multimap';
@@ -15,6 +14,7 @@ import type { Decision } from './decision';
 import { decisionsAt } from './decisions';
 import { decryptingColumns } from './decryptions';
 import type { Holders } from './holders';
+import type { LineageGraph } from './lineage-graph';
 
 /** One pass lists tags and schemas, but not in one instant. */
 const SAME_LISTING = HOUR;
@@ -50,7 +50,7 @@ interface Schema {
 }
 
 /** For each dataset, the versions under its own name, or else those under one other name of the whole of it. */
-function byDataset<Row extends Version>({ nodes }: Lineage, rows: Row[]): Map<number, Row[]> {
+function byDataset<Row extends Version>({ nodes }: LineageGraph, rows: Row[]): Map<number, Row[]> {
   const byNode = groupBy(
     rows.toSorted((a, b) => a.as_of - b.as_of),
     (row) => row.node_id,
@@ -116,7 +116,7 @@ export function protects(decision: Decision | undefined): boolean {
 }
 
 export async function readMarks(
-  lineage: Lineage,
+  lineage: LineageGraph,
   holders: Holders,
   { moment, at, tagKeys }: { moment: Moment; at: Instant; tagKeys: readonly string[] },
 ): Promise<Marks> {

@@ -18,7 +18,7 @@ import { type Attribute, type Flow, noFacts } from '@/lib/model/facts';
 import { formatName, isDatasetName, nodeKey } from '@/lib/model/names';
 import { formatTime, type Instant, OPEN_END } from '@/lib/model/time';
 import { counted, inWords, firstFew } from '@/lib/model/wording';
-import type { Perform } from '@/lib/server/operations';
+import type { Perform } from '@/lib/server/perform';
 import type { Service } from '@/lib/server/service';
 import { readEdge } from '@/lib/sources/declared/edges';
 import { definitionWrite } from '@/lib/sources/source';

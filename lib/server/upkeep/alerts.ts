@@ -15,7 +15,7 @@ import { foldCase } from '@/lib/model/names';
 import { may } from '@/lib/model/rights';
 import { DAY, formatTime, HOUR, MINUTE, parseTime, type Instant } from '@/lib/model/time';
 import { counted } from '@/lib/model/wording';
-import type { Perform } from '@/lib/server/operations';
+import type { Perform } from '@/lib/server/perform';
 import type { Service } from '@/lib/server/service';
 import type { Chore } from './upkeep';
 

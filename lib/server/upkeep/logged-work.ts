@@ -1,5 +1,6 @@
-import type { Service } from '@/lib/server/service';
-import { Account } from '@/lib/store/meter';
+import type { Alerting } from '@/lib/alerts/alerting';
+import { Account, type Meter } from '@/lib/store/meter';
+import type { Store } from '@/lib/store/store';
 import { recordWork, type Work } from '@/lib/store/work-log';
 
 /** What a piece of work tells the work log. */
@@ -9,9 +10,16 @@ export interface WorkDone {
   message?: string;
 }
 
+interface Logbook {
+  alerts: Alerting;
+  meter: Meter;
+  store: Store;
+  inWords(error: unknown): string;
+}
+
 /** Runs `work`, and enters its outcome and its warehouse time in the work log. */
 export async function logWork<Done extends WorkDone>(
-  { alerts, inWords, meter, store }: Service,
+  { alerts, inWords, meter, store }: Logbook,
   kind: string,
   work: () => Promise<Done>,
   wasStopped: () => boolean,

@@ -7,7 +7,7 @@ import { coverageMeasurements } from '@/lib/answers/health/measured';
 import { sqlRead } from '@/lib/answers/health/sql-read';
 import { status } from '@/lib/answers/health/status';
 import { DAY, HOUR } from '@/lib/model/time';
-import type { Perform } from '@/lib/server/operations';
+import type { Perform } from '@/lib/server/perform';
 import type { Service } from '@/lib/server/service';
 import { storeFile } from '@/lib/server/setup/data-folder';
 import { latestMeasurements, recordMeasurements, sizeNow, type Measurement } from '@/lib/store/measurements';

@@ -16,7 +16,7 @@ import {
   nextMidnight,
   takenSince,
 } from '@/lib/sync/ledger/days';
-import type { Rereading } from '@/lib/sync/poll/activity';
+import type { Rereading } from '@/lib/sync/poll/rereading';
 import { syncSettings } from '@/lib/sync/poll/settings';
 import { placeName } from '@/lib/sync/poll/source';
 import type { WorkDone } from './logged-work';

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import type { REPLAY_OPERATIONS, Replay } from '@/lib/answers/shapes/replay';
 import { DAY, formatDate, formatTime, parseTime, type Instant } from '@/lib/model/time';
 import { counted, formatCount } from '@/lib/model/wording';
-import type { Perform } from '@/lib/server/operations';
+import type { Perform } from '@/lib/server/perform';
 import { inMetastore } from '@/lib/sources/sql/stored-text';
 import { queryAll, readerOf } from '@/lib/store/query';
 import { statement } from '@/lib/store/statements';

@@ -3,14 +3,14 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import PQueue from 'p-queue';
 import { Problem } from '@/lib/model/errors';
 import { DAY, formatTime, MINUTE, type Instant, startOfDay } from '@/lib/model/time';
-import type { Service } from '@/lib/server/service';
 import { Lease } from '@/lib/store/lease';
 import { totalOf } from '@/lib/sync/batch';
 import { DayRecorder, nextMidnight } from '@/lib/sync/ledger/days';
-import type { Rereading, Stretch } from '@/lib/sync/poll/activity';
+import type { Rereading, Stretch } from '@/lib/sync/poll/rereading';
 import { placeName } from '@/lib/sync/poll/source';
 import { checkRange, type SyncOptions, type SyncReport, syncSettings } from '@/lib/sync/poll/sync';
 import { changeReplay, readReplay, type ReplayRecord } from '@/lib/sync/replay/record';
+import type { Host } from './host';
 
 /** A replay that has failed this often without getting further waits to be asked again. */
 export const MAX_FAILURES = 5;
@@ -66,7 +66,7 @@ export class Replays {
   private fault: { error: unknown; at: Instant; isRecorded: boolean } | undefined;
 
   constructor(
-    private readonly service: Service,
+    private readonly service: Host,
     private readonly closing: AbortSignal,
   ) {}
 

@@ -7,7 +7,7 @@ import { Problem } from '@/lib/model/errors';
 import { DEFAULT_RETENTION_DAYS } from '@/lib/model/retention';
 import { DAY, formatDate, formatTime, type Instant } from '@/lib/model/time';
 import { counted } from '@/lib/model/wording';
-import type { Perform } from '@/lib/server/operations';
+import type { Perform } from '@/lib/server/perform';
 import type { Service } from '@/lib/server/service';
 import { withoutSecrets } from '@/lib/server/setup/secrets';
 import { labelRetention, longestRetention } from '@/lib/store/labels';

@@ -2,7 +2,6 @@ import PQueue from 'p-queue';
 import type { UnreadKind } from '@/lib/answers/shapes/replay';
 import { messageOf, Problem } from '@/lib/model/errors';
 import { DAY, HOUR, type Instant } from '@/lib/model/time';
-import type { Service } from '@/lib/server/service';
 import { readStoredSql } from '@/lib/sync/sql/read-stored';
 import {
   fitting,
@@ -16,6 +15,7 @@ import {
 } from '@/lib/sync/unread/events';
 import { type Retried, retryEvents } from '@/lib/sync/unread/retry';
 import { countUnreadTexts, dismissTexts, retryTexts, unreadTexts } from '@/lib/sync/unread/statements';
+import type { Host } from './host';
 
 const RETRY_EVERY = HOUR;
 /** An accepted event may have failed for a passing cause, so it is tried for this long without a new release. */
@@ -40,7 +40,7 @@ export class UnreadThings {
   private triedAt: Instant | undefined;
 
   constructor(
-    private readonly service: Service,
+    private readonly service: Host,
     private readonly closing: AbortSignal,
     private readonly warn: (message: string) => void,
   ) {}

@@ -7,7 +7,7 @@ import { DAY, HOUR, startOfDay, type Instant } from '@/lib/model/time';
 import type { Session } from '@/lib/store/engine';
 import { queryAll, type Reader } from '@/lib/store/query';
 import { statement } from '@/lib/store/statements';
-import type { Stretch } from '@/lib/sync/poll/activity';
+import type { Stretch } from '@/lib/sync/poll/rereading';
 import type { SyncSettings } from '@/lib/sync/poll/settings';
 import type { Balance, Range } from './ledger';
 

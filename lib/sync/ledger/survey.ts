@@ -6,7 +6,7 @@ import { formatTime } from '@/lib/model/time';
 import type { Engine, Parameters } from '@/lib/store/engine';
 import { queryAll } from '@/lib/store/query';
 import { statement } from '@/lib/store/statements';
-import type { Feed } from '@/lib/sync/poll/activity';
+import type { Feed } from '@/lib/sync/poll/feed';
 import type { Reading } from '@/lib/sync/poll/pass';
 import { PERIOD, type Range, type Tally } from './ledger';
 

@@ -1,16 +1,15 @@
 /** Lineage, statements, runs and quality: rows with a time, which are read in slices of it. */
 import { z } from 'zod';
 import { groupBy } from '@/lib/model/multimap';
-import type { SystemTable } from '@/lib/model/system-tables';
 import { DAY, formatTime, type Instant } from '@/lib/model/time';
 import { formatCount } from '@/lib/model/wording';
 import type { Engine, Parameters } from '@/lib/store/engine';
 import { queryAll } from '@/lib/store/query';
 import { statement } from '@/lib/store/statements';
 import type { Transaction } from '@/lib/store/store';
-import type { BatchReport } from '@/lib/sync/batch';
-import { type Balance, claim, Ledger, PERIOD, periodOf, type Range, rowsIn } from '@/lib/sync/ledger/ledger';
+import { claim, Ledger, PERIOD, periodOf, type Range, rowsIn } from '@/lib/sync/ledger/ledger';
 import { countPeriods, type Found, readingsOf, withSiblings } from '@/lib/sync/ledger/survey';
+import type { Feed, FeedKind } from './feed';
 import { isRanged, type Pass } from './pass';
 import { isTooMuchData } from './source';
 import type { TableName } from './source-tables';
@@ -25,16 +24,6 @@ export const DAILY_OVERLAP = 3 * DAY;
 
 export const LINEAGE_TABLES: TableName[] = ['table_lineage', 'column_lineage'];
 
-export interface FeedKind {
-  stage: SystemTable;
-  tables: TableName[];
-  /** Its file in `sql/sync/source`. */
-  sql: string;
-  /** The time by which that file slices the rows. */
-  time: string;
-  parameters?: Parameters;
-}
-
 const TIMELINE = { sql: 'timeline', time: 'period_end_time' };
 
 export const LINEAGE_FEEDS: FeedKind[] = [
@@ -45,35 +34,6 @@ export const LINEAGE_FEEDS: FeedKind[] = [
 ];
 
 export const ACTIVITY_TABLES: TableName[] = LINEAGE_FEEDS.flatMap((feed) => feed.tables);
-
-export interface Feed extends FeedKind {
-  /** The pass over the place that has its tables. */
-  pass: Pass;
-  /** One for each table. */
-  queries: string[];
-  start: Instant;
-}
-
-/** A range of one source catalog that a rereading has finished. */
-export interface Stretch extends Range {
-  place: string;
-  /** The names of the tables that were compared. */
-  sources: string[];
-  /** False once any table of the place has failed. */
-  isWhole: boolean;
-  balances: Balance[];
-  batches: BatchReport[];
-}
-
-/** Steers a replay or a reconciliation. */
-export interface Rereading {
-  /** A period is passed over if a batch after this version took just the rows that the source has. */
-  trustedAfter: number;
-  /** What is left to read of a source catalog. */
-  rangesOf(place: string): Range[];
-  /** Resolves to whether to go on with that place. */
-  finished(stretch: Stretch): Promise<boolean>;
-}
 
 /** Each table has its own mark, so one that is granted later is read from the beginning. */
 function startOf(pass: Pass, table: TableName, end: Instant): Instant {

@@ -2,6 +2,7 @@
 import { foldCase } from '@/lib/model/names';
 import { statement, statements } from '@/lib/store/statements';
 import { browseGrant } from './grants';
+import type { Catalogs } from './listed';
 import type { Pass } from './pass';
 import type { Source } from './source';
 import type { TableName } from './source-tables';
@@ -9,15 +10,6 @@ import type { TableName } from './source-tables';
 /** Databricks' own, on which no admin can grant BROWSE. */
 export const UNGRANTABLE = ['system', 'samples', 'hive_metastore', '__databricks_internal'];
 export const MAX_CATALOGS_NAMED = 10;
-
-export interface Catalogs {
-  /** Null is the home metastore. */
-  metastore: string | null;
-  names: string[];
-  complete: string[];
-  /** Those that a grant would make complete. */
-  partial: string[];
-}
 
 type Survey = Pick<Pass, 'source' | 'settings' | 'noteGap' | 'noteRead'>;
 

@@ -2,26 +2,14 @@
 import { z } from 'zod';
 import { messageOf } from '@/lib/model/errors';
 import { groupBy } from '@/lib/model/multimap';
-import type { Instant } from '@/lib/model/time';
 import { queryAll } from '@/lib/store/query';
 import { CHANGED_TABLES } from '@/lib/store/source-status';
 import { statement } from '@/lib/store/statements';
+import { type Stamp, stampRow, type TableLook } from './listed';
 import type { Pass } from './pass';
 import type { Source } from './source';
 
 const digestRow = z.object({ table_catalog: z.string(), digest: z.string() });
-const stampRow = z.object({
-  table_catalog: z.string(),
-  name: z.string(),
-  created_at: z.number().nullable(),
-  altered_at: z.number().nullable(),
-});
-export type Stamp = z.infer<typeof stampRow>;
-
-export interface TableLook {
-  at: Instant;
-  catalogs: Map<string, { digest: string; tables: Map<string, Stamp> }>;
-}
 
 export interface Changes {
   look: TableLook;

@@ -3,9 +3,10 @@ import { formatTime, HOUR } from '@/lib/model/time';
 import { type Arrival, noteArrivals } from '@/lib/store/lag';
 import { statement } from '@/lib/store/statements';
 import { countRows } from './activity';
-import { type Catalogs, findCatalogs } from './catalogs';
-import { type Changes, changesNameOf, findChanges, type TableLook } from './changed-tables';
+import { findCatalogs } from './catalogs';
+import { type Changes, changesNameOf, findChanges } from './changed-tables';
 import { leftOutPattern } from './left-out';
+import type { Catalogs, Listed, TableLook } from './listed';
 import { type Pass, type Reading, readingText } from './pass';
 import { isTooMuchData } from './source';
 import { SOURCE_TABLES, type TableName } from './source-tables';
@@ -15,13 +16,6 @@ export const LIST_EVERY = HOUR;
 export const MAX_CATALOGS_AT_ONCE = 200;
 /** Their names are one parameter. With more, their catalogs are listed whole. */
 const MAX_CHANGED_TABLES = 2_000;
-
-/** What the last whole listing of a source found, and the last look for changes since. */
-export interface Listed {
-  readable: Map<TableName, string>;
-  catalogs: Catalogs | undefined;
-  look: TableLook | undefined;
-}
 
 interface Scope extends Catalogs {
   /** Only these tables, and all of these catalogs. */

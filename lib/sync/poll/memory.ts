@@ -1,7 +1,7 @@
 import type { Problem } from '@/lib/model/errors';
 import { HOUR, type Instant } from '@/lib/model/time';
 import type { HistoryLook } from '@/lib/sync/early/finished';
-import type { Listed } from './listing';
+import type { Listed } from './listed';
 
 const TRUST_FOR = HOUR;
 

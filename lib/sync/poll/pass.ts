@@ -10,9 +10,9 @@ import type { BatchReport, TableSource } from '@/lib/sync/batch';
 import { fold } from '@/lib/sync/fold';
 import { readStoredSql } from '@/lib/sync/sql/read-stored';
 import { splitHistory } from '@/lib/sync/sql/statement-texts';
-import type { Rereading } from './activity';
 import { isKept } from './left-out';
 import { SyncMemory } from './memory';
+import type { Rereading } from './rereading';
 import { noteRowLags } from './row-lags';
 import type { SourceCatalog, SyncSettings } from './settings';
 import { Source } from './source';
@@ -135,11 +135,13 @@ export class Pass {
       for await (const chunk of source.rows) chunks.push(chunk);
       source.rows = chunks;
     }
+    const stages = readings.map(({ stage }) => stage);
     this.batches.push(
       await this.store.write(async (transaction) => {
         const report = await fold(transaction, { systemTables, live: true });
         await inBatch?.(transaction);
-        await noteRowLags(this, transaction, readings);
+        // A pass reads all of them up to the same time.
+        await noteRowLags(transaction, stages, this.statusOf('table_lineage'));
         return report;
       }),
     );

@@ -1,7 +1,8 @@
 /** Pipeline events and anomaly results, which are read with the lineage and in the same batches. */
 import { HOUR } from '@/lib/model/time';
-import { type Feed, type FeedKind, feedsOf } from './activity';
+import { feedsOf } from './activity';
 import { findMetastore, noteUnknownMetastore } from './catalogs';
+import type { Feed, FeedKind } from './feed';
 import type { Pass } from './pass';
 import type { TableName } from './source-tables';
 

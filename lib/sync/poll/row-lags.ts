@@ -2,9 +2,9 @@
 import type { LagSource } from '@/lib/model/freshness';
 import type { SystemTable } from '@/lib/model/system-tables';
 import type { Statement } from '@/lib/store/engine';
+import type { SourceStatus } from '@/lib/store/source-status';
 import { statement } from '@/lib/store/statements';
 import type { Transaction } from '@/lib/store/store';
-import type { Pass, Reading } from './pass';
 
 const TIMES: Partial<Record<SystemTable, [LagSource, time: string]>> = {
   lineage: ['lineage_tables', 'unix_millis(event_time)'],
@@ -29,11 +29,14 @@ export function lagStatement(
   return statement('sync/source/note-lags', { event_times: times.join(' UNION ALL ') });
 }
 
-export async function noteRowLags(pass: Pass, transaction: Transaction, readings: Reading[]): Promise<void> {
-  const lags = lagStatement(readings.map(({ stage }) => stage));
+/** `last` is how far the pass before had read. */
+export async function noteRowLags(
+  transaction: Transaction,
+  stages: SystemTable[],
+  last: SourceStatus | undefined,
+): Promise<void> {
+  const lags = lagStatement(stages);
   if (!lags) return;
-  // A pass reads all of them up to the same time.
-  const last = pass.statusOf('table_lineage');
   await transaction.run(lags, {
     now: Date.now(),
     looked_at: last?.read_until ?? 0,
