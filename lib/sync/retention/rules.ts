@@ -1,4 +1,4 @@
-/** What pruning does with each table of the store. docs/retention.md gives the reasons. */
+/** What pruning does with each table of the store. Each query in sql/retention says what stays, and why. */
 
 /** A table that loses rows, or in `write_log` has them folded. */
 export interface Rule {
