@@ -1,9 +1,8 @@
 import type { Command } from 'commander';
-import { withBackend } from '@/cli/common/connect';
-import { addInputOptions, type CommonOptions } from '@/cli/common/options';
 import { print, tell, tellGaps, tellListed } from '@/cli/common/output';
+import { addQuestion } from '@/cli/common/question';
 import type { Cause, Rerun } from '@/lib/answers/shapes/cause';
-import { parseInput, QUESTIONS } from '@/lib/answers/shapes/questions';
+import { QUESTIONS } from '@/lib/answers/shapes/questions';
 import { tableOf } from '@/lib/server/exports/tables/tables';
 
 const TERMINAL_COLUMNS = {
@@ -27,24 +26,20 @@ function tellWhatToRun({ fixed, run_again: runs, suspects, total }: Cause): void
 
 export function addCauseCommands(program: Command): void {
   for (const name of ['cause', 'provenance'] as const) {
-    const { about, input: shape } = QUESTIONS[name];
-    addInputOptions(program.command(name), shape, 'node')
-      .description(about)
-      .argument('<name>', shape.shape.node.description)
-      .action((node: string, options: object) => {
-        const common = program.opts<CommonOptions>();
-        const input = parseInput(shape, { ...options, node });
-        return withBackend(common, 'read', async (backend) => {
-          const answer = await backend.ask(name, input);
-          const table = tableOf(name, answer);
-          const columns = common.format === 'table' ? TERMINAL_COLUMNS[name] : table.columns;
-          await print(common.format, { ...table, columns }, answer);
-          if (common.format === 'json') return;
-          tell(answer.summary);
-          if ('suspects' in answer) tellWhatToRun(answer);
-          else tellListed(answer.datasets.length, answer.total);
-          tellGaps(answer.gaps);
-        });
-      });
+    addQuestion(
+      program.command(name),
+      { ...QUESTIONS[name], argument: '<name>' },
+      async (backend, input, format) => {
+        const answer = await backend.ask(name, input);
+        const table = tableOf(name, answer);
+        const columns = format === 'table' ? TERMINAL_COLUMNS[name] : table.columns;
+        await print(format, { ...table, columns }, answer);
+        if (format === 'json') return;
+        tell(answer.summary);
+        if ('suspects' in answer) tellWhatToRun(answer);
+        else tellListed(answer.datasets.length, answer.total);
+        tellGaps(answer.gaps);
+      },
+    );
   }
 }

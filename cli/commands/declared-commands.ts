@@ -1,12 +1,14 @@
 import type { Command } from 'commander';
 import { withBackend } from '@/cli/common/connect';
 import { addInputOptions, type CommonOptions } from '@/cli/common/options';
-import { print, tell, tellGaps, tellListed } from '@/cli/common/output';
+import { print, tell } from '@/cli/common/output';
+import { addQuestion } from '@/cli/common/question';
 import type { DECLARED_OPERATIONS } from '@/lib/answers/shapes/declared';
 import { OPERATIONS } from '@/lib/answers/shapes/operations';
 import { parseInput, QUESTIONS } from '@/lib/answers/shapes/questions';
 import { Problem } from '@/lib/model/errors';
 import { tableOf } from '@/lib/server/exports/tables/tables';
+import { addList } from './list-command';
 
 function pairOf(text: string): { source: string; target?: string } {
   const [source, target, ...rest] = text.split('=');
@@ -54,37 +56,21 @@ function addChange(
 export function addDeclaredCommands(program: Command): void {
   const common = (): CommonOptions => program.opts<CommonOptions>();
   const declared = program.command('declared').description('List, add, edit and withdraw declared lineage');
-  const { declarations, declaration } = QUESTIONS;
 
-  addInputOptions(declared.command('list', { isDefault: true }), declarations.input)
-    .description(declarations.about)
-    .action((options: object) => {
-      const input = parseInput(declarations.input, options);
-      return withBackend(common(), 'read', async (backend) => {
-        const answer = await backend.ask('declarations', input);
-        await print(common().format, tableOf('declarations', answer), answer);
-        tell(answer.summary);
-        tellListed(answer.declarations.length, answer.matched);
-        tellGaps(answer.gaps);
-      });
-    });
+  addList(declared.command('list', { isDefault: true }), 'declarations');
 
-  addInputOptions(declared.command('show'), declaration.input, 'node')
-    .description(declaration.about)
-    .argument('<name>', declaration.input.shape.node.description)
-    .action((node: string, options: object) => {
-      const input = parseInput(declaration.input, { ...options, node });
-      return withBackend(common(), 'read', async (backend) => {
-        const answer = await backend.ask('declaration', input);
-        await print(common().format, tableOf('declaration', answer), answer);
-        if (answer.declaration.pairs > input.offset + input.limit)
-          tell(`It joins ${answer.declaration.pairs} pairs of datasets. --offset lists the rest.`);
-        for (const { revision, at, action, by, reason } of answer.history)
-          tell(
-            `Revision ${revision}, ${at}: ${action}${by ? ` by ${by}` : ''}${reason ? `: ${reason}` : '.'}`,
-          );
-      });
-    });
+  addQuestion(
+    declared.command('show'),
+    { ...QUESTIONS.declaration, argument: '<name>' },
+    async (backend, input, format) => {
+      const answer = await backend.ask('declaration', input);
+      await print(format, tableOf('declaration', answer), answer);
+      if (answer.declaration.pairs > input.offset + input.limit)
+        tell(`It joins ${answer.declaration.pairs} pairs of datasets. --offset lists the rest.`);
+      for (const { revision, at, action, by, reason } of answer.history)
+        tell(`Revision ${revision}, ${at}: ${action}${by ? ` by ${by}` : ''}${reason ? `: ${reason}` : '.'}`);
+    },
+  );
 
   addChange(declared, 'add', 'declare', common);
   addChange(declared, 'edit', 'edit-declaration', common);

@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import { withBackend } from '@/cli/common/connect';
 import { addInputOptions, type CommonOptions } from '@/cli/common/options';
 import { FOUND_SOMETHING, print, tell, tellGaps } from '@/cli/common/output';
+import { addQuestion } from '@/cli/common/question';
 import { HEALTH_OPERATIONS, type Measure, type Status } from '@/lib/answers/shapes/health';
 import { parseInput, QUESTIONS } from '@/lib/answers/shapes/questions';
 import { formatAmount } from '@/lib/model/units';
@@ -45,31 +46,28 @@ function addStatusCommand(program: Command): void {
 }
 
 function addMissingCommand(program: Command): void {
-  program
-    .command('missing')
-    .argument('<table>', QUESTIONS.missing.input.shape.node.description)
-    .description(QUESTIONS.missing.about)
-    .action((node: string) => {
-      const common = program.opts<CommonOptions>();
-      return withBackend(common, 'read', async (backend) => {
-        const answer = await backend.ask('missing', { node });
-        // Sentences do not fit a terminal's table.
-        const parts = answer.reasons.flatMap(({ kind, ...texts }) =>
-          Object.entries(texts).map(([part, text], at) => ({ reason: at === 0 ? kind : '', part, text })),
-        );
-        const inParts = { columns: ['reason', 'part', 'text'], pages: [parts] };
-        const inRows = { columns: ['kind', 'cause', 'evidence', 'fix'], pages: [answer.reasons] };
-        await print(common.format, common.format === 'table' ? inParts : inRows, answer);
-        if (common.format === 'json') return;
-        tell(answer.summary);
-        if (answer.columns.length > 0) tell(`Without a source: ${answer.columns.join(', ')}`);
-        tellGaps(answer.gaps);
-      });
-    });
+  addQuestion(
+    program.command('missing'),
+    { ...QUESTIONS.missing, argument: '<table>' },
+    async (backend, input, format) => {
+      const answer = await backend.ask('missing', input);
+      // Sentences do not fit a terminal's table.
+      const parts = answer.reasons.flatMap(({ kind, ...texts }) =>
+        Object.entries(texts).map(([part, text], at) => ({ reason: at === 0 ? kind : '', part, text })),
+      );
+      const inParts = { columns: ['reason', 'part', 'text'], pages: [parts] };
+      const inRows = { columns: ['kind', 'cause', 'evidence', 'fix'], pages: [answer.reasons] };
+      await print(format, format === 'table' ? inParts : inRows, answer);
+      if (format === 'json') return;
+      tell(answer.summary);
+      if (answer.columns.length > 0) tell(`Without a source: ${answer.columns.join(', ')}`);
+      tellGaps(answer.gaps);
+    },
+  );
 }
 
 export function addHealthCommands(program: Command): void {
   addStatusCommand(program);
-  addList(program.command('coverage'), 'coverage', () => program.opts<CommonOptions>());
+  addList(program.command('coverage'), 'coverage');
   addMissingCommand(program);
 }

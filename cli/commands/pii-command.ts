@@ -56,6 +56,6 @@ export function addPiiCommand(program: Command): void {
       });
     });
   addStewardCommands(pii, program);
-  addViolationsCommand(pii, program);
-  addEvidenceCommands(pii, program);
+  addViolationsCommand(pii);
+  addEvidenceCommands(pii);
 }

@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import { withBackend } from '@/cli/common/connect';
 import { addInputOptions, type CommonOptions } from '@/cli/common/options';
 import { print, tell, tellGaps, tellListed } from '@/cli/common/output';
+import { addQuestion } from '@/cli/common/question';
 import { EDGES, parseInput, QUESTIONS } from '@/lib/answers/shapes/questions';
 import type { Trace } from '@/lib/answers/shapes/trace';
 import { groupBy } from '@/lib/model/multimap';
@@ -29,26 +30,19 @@ function tellAround({ summary, nodes, matched, cycle, consumers, processes, data
 export function addQuestionCommands(program: Command): void {
   const common = (): CommonOptions => program.opts<CommonOptions>();
 
-  addInputOptions(program.command('trace'), QUESTIONS.trace.input, 'node')
-    .description(QUESTIONS.trace.about)
-    .argument('<name>', QUESTIONS.trace.input.shape.node.description)
-    .action((node: string, options: object) => {
-      const input = parseInput(QUESTIONS.trace.input, { ...options, node });
-      return withBackend(common(), 'read', async (backend) => {
-        const answer = await backend.ask('trace', input);
-        await print(common().format, tableOf('trace', answer), answer);
-        if (common().format !== 'json') tellAround(answer);
-      });
-    });
+  addQuestion(
+    program.command('trace'),
+    { ...QUESTIONS.trace, argument: '<name>' },
+    async (backend, input, format) => {
+      const answer = await backend.ask('trace', input);
+      await print(format, tableOf('trace', answer), answer);
+      if (format !== 'json') tellAround(answer);
+    },
+  );
 
-  addInputOptions(program.command('edges'), EDGES.input)
-    .description(EDGES.about)
-    .action((options: object) => {
-      const input = parseInput(EDGES.input, options);
-      return withBackend(common(), 'read', async (backend) => {
-        await print(common().format, edgesTable(backend.edges(input)));
-      });
-    });
+  addQuestion(program.command('edges'), EDGES, async (backend, input, format) => {
+    await print(format, edgesTable(backend.edges(input)));
+  });
 
   addInputOptions(program.command('search'), QUESTIONS.search.input, 'q')
     .description(QUESTIONS.search.about)
@@ -60,7 +54,8 @@ export function addQuestionCommands(program: Command): void {
         await print(common().format, tableOf('search', answer), answer);
         if (answer.corrected) tell(`Nothing holds those words, so these are for "${answer.corrected}".`);
         if (answer.more) tell('There are more: add a word, or raise --limit.');
-        if (answer.results.length === 0) tell('Nothing holds all of those words.');
+        if (answer.store_empty) tell('The store is empty. Import or sync first.');
+        else if (answer.results.length === 0) tell('Nothing holds all of those words.');
       });
     });
 }

@@ -42,6 +42,5 @@ export function addStewardCommands(pii: Command, program: Command): void {
       });
     });
 
-  for (const name of ['decisions', 'suggestions', 'uses'] as const)
-    addList(pii.command(name), `pii-${name}`, common);
+  for (const name of ['decisions', 'suggestions', 'uses'] as const) addList(pii.command(name), `pii-${name}`);
 }

@@ -55,16 +55,16 @@ function addChange(
 
 export function addStitchingCommands(program: Command): void {
   const common: Common = () => program.opts<CommonOptions>();
-  addList(program.command('loose-ends'), 'loose-ends', common);
+  addList(program.command('loose-ends'), 'loose-ends');
   const stitch = program
     .command('stitch')
     .description('Join the names that other systems have for one dataset');
-  addList(stitch.command('matches'), 'matches', common);
+  addList(stitch.command('matches'), 'matches');
   addChange(stitch.command('merge'), 'merge', ['name', 'dataset'], common);
   addChange(stitch.command('undo'), 'unmerge', ['name'], common);
   addChange(stitch.command('dismiss'), 'dismiss', ['name', 'dataset'], common);
   addChange(stitch.command('preview'), 'preview-rule', ['prefix', 'target'], common);
   addChange(stitch.command('rule'), 'add-rule', ['prefix', 'target'], common);
   addChange(stitch.command('withdraw'), 'withdraw-rule', ['prefix'], common);
-  addList(stitch.command('history'), 'stitches', common);
+  addList(stitch.command('history'), 'stitches');
 }
