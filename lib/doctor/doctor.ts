@@ -1,3 +1,4 @@
+import { announcedServer, type ServerAddress } from '@/lib/server/setup/data-folder';
 import { withoutSecrets } from '@/lib/server/setup/secrets';
 import { readSettings, type Settings } from '@/lib/server/setup/settings';
 import { listeningAddress, signInSettings, type SignInSettings } from '@/lib/sign-in/settings';
@@ -61,6 +62,15 @@ function checkDatabricks(settings: WarehouseSettings, sync: SyncSettings): Promi
   ]);
 }
 
+const serverOf = ({ dataFolder }: Settings): ServerAddress['started_with'] =>
+  dataFolder === undefined ? undefined : announcedServer(dataFolder)?.started_with;
+
+function describeSettings(settings: Settings): string {
+  const [here, served] = [settings, serverOf(settings) ?? settings].map(({ mcp }) => (mcp ? 'on' : 'off'));
+  const mcp = here === served ? here : `${served} in the server on this store, and ${here} here`;
+  return `A pass every ${settings.syncMinutes} minutes. MCP is ${mcp}.`;
+}
+
 function describeSignIn(signIn: SignInSettings, settings: Settings | undefined): string {
   if (signIn.mode === 'local') return 'None: one user, on loopback.';
   listeningAddress(signIn, {}, settings?.dataFolder !== undefined);
@@ -81,11 +91,7 @@ async function examine(env: Environment, dataOption: string | undefined): Promis
     return value;
   }
 
-  const settings = await read(
-    'settings',
-    () => readSettings(env, dataOption),
-    ({ syncMinutes, mcp }) => `A pass every ${syncMinutes} minutes. MCP is ${mcp ? 'on' : 'off'}.`,
-  );
+  const settings = await read('settings', () => readSettings(env, dataOption), describeSettings);
   const warehouse = await read(
     'warehouse settings',
     () => warehouseSettings(env),
@@ -103,7 +109,8 @@ async function examine(env: Environment, dataOption: string | undefined): Promis
     (set) => describeSignIn(set, settings),
   );
 
-  if (settings) findings.push(await check('policies', () => checkPolicies(settings)));
+  if (settings)
+    findings.push(await check('policies', () => checkPolicies(settings, serverOf(settings)?.policies)));
   findings.push(await check('alerts', () => checkAlerts(env)));
 
   const folder = settings?.dataFolder;

@@ -96,7 +96,7 @@ export class Service {
     readonly store: Store,
     readonly settings: Settings,
     private readonly warn: (message: string) => void,
-    private readonly policies: Policy[],
+    readonly policies: Policy[],
     readonly meter: Meter,
   ) {
     const audit = new AuditLog(store.engine);

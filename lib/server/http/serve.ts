@@ -131,7 +131,8 @@ export async function serve(service: Service, options: ServeOptions): Promise<Ru
     throw error;
   });
 
-  if (dataFolder) announceServer(dataFolder, { url, token, pid: process.pid });
+  const started_with = { policies: service.policies.map(({ name }) => name), mcp: service.settings.mcp };
+  if (dataFolder) announceServer(dataFolder, { url, token, pid: process.pid, started_with });
   void service.inbox.drain();
   service.alerts.watch(url);
   const stopSyncing = keepSyncing(service, log, Boolean(syncs));

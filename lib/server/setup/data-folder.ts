@@ -4,7 +4,13 @@ import { z } from 'zod';
 
 export const OWNER_TOKEN_PREFIX = 'hw_local_';
 
-const serverAddress = z.object({ url: z.url(), token: z.string(), pid: z.number() });
+const serverAddress = z.object({
+  url: z.url(),
+  token: z.string(),
+  pid: z.number(),
+  /** For the doctor, whose own environment need not be the server's. An older release gives none. */
+  started_with: z.object({ policies: z.array(z.string()), mcp: z.boolean() }).optional(),
+});
 
 /** How commands reach the server that holds an embedded store, since only one process can open it. */
 export type ServerAddress = z.infer<typeof serverAddress>;
