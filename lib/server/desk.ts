@@ -72,8 +72,13 @@ export class Desk implements Backend {
     return (await this.service.graph()).gate.open(this.viewer, this.signal);
   }
 
-  private change<Result>(action: AuditAction, subject: string, work: () => Promise<Result>): Promise<Result> {
-    return this.service.records.audit.recordChange(this.viewer, action, subject, work);
+  private change<Result>(
+    action: AuditAction,
+    subject: string,
+    work: () => Promise<Result>,
+    detail?: string,
+  ): Promise<Result> {
+    return this.service.records.audit.recordChange(this.viewer, action, subject, work, detail);
   }
 
   async ask<Name extends QuestionName>(name: Name, input: object, asFile = false): Promise<OutputOf<Name>> {
@@ -136,7 +141,8 @@ export class Desk implements Backend {
     // Two machines can have a file at one path.
     const mayCollide = options.under !== undefined && options.sender === undefined;
     const since = mayCollide ? (await service.store.head()).version : undefined;
-    const report = await this.change('import', subject + dated, () => service.import(paths, admitted));
+    const how = options.hide ? 'with hide' : undefined;
+    const report = await this.change('import', subject + dated, () => service.import(paths, admitted), how);
     if (since === undefined) return { ...report, taken_over: [] };
     return { ...report, taken_over: await takenOver(await this.lineage('import'), report, since) };
   }

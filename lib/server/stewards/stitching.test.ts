@@ -363,3 +363,14 @@ test('a backup keeps rules, merges and declarations, with their authors and effe
   expect(after.declarations[0]).toMatchObject({ from: 'app', authors: ['ada'], reason });
   expect(after.fed).toEqual(['1 mart.fx']);
 });
+
+test('the audit log tells when an admin went on with hide', async () => {
+  const name = 'mssql://hr/db.dbo.staff';
+  const last = async (action: string) => (await admin.operate('audit', { action })).entries[0].detail;
+  await admin.operate('merge', { name, dataset: 'farm.crm.customers', reason, hide: true });
+  expect(await last('stitch')).toBe('merge farm.crm.customers with hide: Checked');
+  const files = mkdtempSync(path.join(folder, 'export-'));
+  writeExport(files, declareAlias('mssql://hr/db.dbo.desks', 'hr.customers'));
+  await admin.import([files], { hide: true });
+  expect(await last('import')).toBe('with hide');
+});

@@ -91,7 +91,7 @@ export class Stitching {
     question: Asking,
     choice: Choice,
     reason: string,
-    admit?: () => Promise<void>,
+    joining?: { hide: boolean },
   ): Promise<void> {
     const { viewer } = question.lineage;
     const { lineage } = await this.graph();
@@ -104,13 +104,19 @@ export class Stitching {
       at: Math.max(Date.now(), earlier?.lastSaid ?? 0),
     };
     const pairs = choice.renames.map(renameText).map(({ from, to }) => `${from}=${to}`);
-    const what = [choice.stands ? '' : 'undo', choice.kind, choice.sameAs, ...pairs]
+    const what = [
+      choice.stands ? '' : 'undo',
+      choice.kind,
+      choice.sameAs,
+      ...pairs,
+      joining?.hide && 'with hide',
+    ]
       .filter(Boolean)
       .join(' ');
-    async function write(): Promise<void> {
-      await admit?.();
+    const write = async (): Promise<void> => {
+      if (joining) await this.admit(question, [choice], joining.hide);
       await lineage.store.write((batch) => store(batch, stitch));
-    }
+    };
     await this.audit.recordChange(viewer, 'stitch', choice.name, write, `${what}: ${reason}`);
     await lineage.refresh();
   }
@@ -118,7 +124,7 @@ export class Stitching {
   async merge(viewer: Viewer, input: MergeInput): Promise<Done> {
     const question = await this.present(viewer);
     const merge = await chosenMerge(question, input);
-    await this.record(question, merge, input.reason, () => this.admit(question, [merge], input.hide));
+    await this.record(question, merge, input.reason, input);
     return { summary: `Merged ${asCode(merge.name)} into ${asCode(merge.sameAs)}.` };
   }
 
@@ -158,7 +164,7 @@ export class Stitching {
   async addRule(viewer: Viewer, input: AddRuleInput): Promise<Done> {
     const rule = chosenRule(input);
     const question = await this.present(viewer);
-    await this.record(question, rule, input.reason, () => this.admit(question, [rule], input.hide));
+    await this.record(question, rule, input.reason, input);
     const joins = counted(joinCounts(question.lineage).get(nodeKey(rule.name)) ?? 0, 'name');
     return {
       summary: `Added the rule from ${asCode(rule.name)} to ${asCode(rule.sameAs)}, which joins ${joins} so far.`,
