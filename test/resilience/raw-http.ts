@@ -5,15 +5,19 @@ import { connect, type Socket } from 'node:net';
 import { text } from 'node:stream/consumers';
 
 export interface Call {
+  /** In place of the address's, and sent as it is. */
+  path?: string;
+  method?: string;
   token?: string;
   headers?: Record<string, string>;
   body?: string | Buffer;
 }
 
 /** On a connection of its own. */
-export async function call(url: string, { token, headers, body }: Call = {}) {
+export async function call(url: string, { path, method, token, headers, body }: Call = {}) {
   const sent = request(url, {
-    method: body === undefined ? 'GET' : 'POST',
+    ...(path && { path }),
+    method: method ?? (body === undefined ? 'GET' : 'POST'),
     headers: { ...(token && { authorization: `Bearer ${token}` }), ...headers },
     agent: false,
   });

@@ -1,14 +1,12 @@
-import { once } from 'node:events';
 import { existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
-import { request, type IncomingMessage } from 'node:http';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
-import { text } from 'node:stream/consumers';
 import { pino } from 'pino';
 import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
 import { Problem } from '@/lib/model/errors';
 import type { Service } from '@/lib/server/service';
 import type { Visit } from '@/lib/server/traffic/visit';
+import { call as rawCall } from '@/test/resilience/raw-http';
 import { HttpBrowser, signInOverHttp } from '@/test/support/http-browser';
 import { startOidc, type Oidc } from '@/test/support/oidc';
 import { headwater, startHeadwater } from '@/test/support/product';
@@ -43,17 +41,8 @@ afterAll(async () => {
 });
 
 /** Not `fetch`, which tidies the path and keeps some headers to itself. */
-async function call(target: string, headers: Record<string, string> = {}, body?: object) {
-  const sent = request(server.url, { path: target, headers, method: body ? 'POST' : 'GET' });
-  const [response] = (await once(sent.end(body && JSON.stringify(body)), 'response')) as [IncomingMessage];
-  const content = await text(response);
-  const isJson = response.headers['content-type'] === 'application/json';
-  return {
-    status: response.statusCode,
-    headers: response.headers,
-    body: isJson ? JSON.parse(content) : content,
-  };
-}
+const call = (path: string, headers: Record<string, string> = {}, body?: object) =>
+  rawCall(server.url, { path, headers, body: body && JSON.stringify(body) });
 
 const me = async (headers: Record<string, string>) => (await call('/api/v1/me', headers)).body;
 const bearer = (token: string) => ({ authorization: `Bearer ${token}` });
