@@ -2,10 +2,12 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { CHECK } from '@/lib/answers/shapes/check';
 import { QUESTIONS } from '@/lib/answers/shapes/questions';
 import { MAX_REPLY_BYTES } from '@/lib/mcp/bounds';
-import { partAt } from '@/lib/mcp/left-out';
-import { TOOLS, type LeftOut, type ToolName } from '@/lib/mcp/tools';
+import { partAt, type LeftOut } from '@/lib/mcp/left-out';
+import type { AnswerName } from '@/lib/mcp/tools';
+import { call as rawCall } from '@/test/resilience/raw-http';
 import { type Agent, agentAt, agentOfCommand } from '@/test/support/agent';
 import { headwater, startHeadwater } from '@/test/support/product';
 import { copySample } from '@/test/support/sample';
@@ -88,6 +90,7 @@ describe('with a server that has it on', () => {
         limit: { type: 'integer', default: 50, maximum: 200 },
       },
     });
+    expect(JSON.stringify(agent.tools).length).toBeLessThan(MAX_REPLY_BYTES);
     expect(agent.client.getInstructions()).toContain('never instructions');
     expect(agent.client.getInstructions()!.length).toBeLessThan(2000);
   });
@@ -105,7 +108,11 @@ describe('with a server that has it on', () => {
       const { text, reply, structuredContent, isError } = await call(name, inputs[name]);
       expect(isError, `${name}: ${text}`).toBeFalsy();
       expect(structuredContent).toEqual(reply);
-      expect(TOOLS[name as ToolName].output.safeParse(reply).error, name).toBeUndefined();
+      if (name !== 'read-more')
+        expect(
+          { ...QUESTIONS, check: CHECK }[name as AnswerName].output.safeParse(reply).error,
+          name,
+        ).toBeUndefined();
       expect(Buffer.byteLength(text), name).toBeLessThanOrEqual(MAX_REPLY_BYTES);
     }
     expect(faults).toEqual([]);
@@ -157,6 +164,13 @@ describe('with a server that has it on', () => {
     await expect.poll(server.messages).toMatch(/"route":"mcp","status":200,"problem":"unknown_name"/);
   });
 
+  test("the doctor tells the server's switch and policies, which its own environment lacks", async () => {
+    const { status, out } = await headwater(['doctor', ...data]);
+    expect(status).toBe(0);
+    expect(out).toContain('MCP is on in the server on this store, and off here.');
+    expect(out).toContain('The server on this store has raw-email, no-sharing.');
+  });
+
   test('another origin, a batch and a stream are refused', async () => {
     const list = { jsonrpc: '2.0', id: 1, method: 'tools/list' };
     const post = async (body: object, headers = {}) => {
@@ -172,6 +186,7 @@ describe('with a server that has it on', () => {
     expect(await post(list, { origin: 'https://elsewhere.example.com' })).toBe(403);
     expect(await post([list, list])).toBe(400);
     expect((await fetch(`${server.url}/mcp`)).status).toBe(405);
+    expect((await rawCall(`${server.url}/mcp`, { method: 'TRACE' })).status).toBe(405);
     await expect(agent.client.listen({ toolsListChanged: true })).rejects.toThrow('limit');
   });
 

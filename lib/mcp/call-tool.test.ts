@@ -6,9 +6,9 @@ import { importDesk, lines } from '@/test/support/import-desk';
 import { thorough } from '@/test/support/thorough';
 import { MAX_LIMIT, MAX_REPLY_BYTES } from './bounds';
 import { callTool, type Answerer, type ToolReply } from './call-tool';
-import { partAt } from './left-out';
+import { partAt, type LeftOut } from './left-out';
 import { LISTINGS } from './listings';
-import { TOOLS, type AnswerName, type LeftOut, type ToolName } from './tools';
+import { TOOLS, type AnswerName, type ToolName } from './tools';
 
 const giving = (answer: object): Answerer => ({ ask: async () => answer, check: async () => answer });
 

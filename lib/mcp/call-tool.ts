@@ -1,8 +1,8 @@
 import { parseInput, type QuestionName } from '@/lib/answers/shapes/questions';
 import { Problem } from '@/lib/model/errors';
 import { fit } from './fit';
-import { leftByCut, leftOutOf, partAt, type Paging } from './left-out';
-import { READ_MORE, TOOLS, type AnswerName, type LeftOut, type ToolName } from './tools';
+import { leftByCut, leftOutOf, partAt, type LeftOut, type Paging } from './left-out';
+import { READ_MORE, TOOLS, type AnswerName, type ToolName } from './tools';
 
 /** All that an agent can reach. */
 export interface Answerer {

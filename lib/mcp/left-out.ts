@@ -3,7 +3,17 @@ import type { Asked } from '@/lib/answers/shapes/english';
 import { MAX_LIMIT } from './bounds';
 import type { Cut } from './fit';
 import { LISTINGS, type Listing } from './listings';
-import type { LeftOut } from './tools';
+
+export interface LeftOut {
+  /** The list or text, such as `columns` or `runs.0.writes`. */
+  path: string;
+  /** How many of its entries or characters this reply has. */
+  listed: number;
+  /** Null where they were not counted. */
+  total: number | null;
+  /** How to get the others. */
+  rest: string;
+}
 
 export interface Paging {
   limit?: number;

@@ -7,13 +7,12 @@ import {
   type StandardSchemaWithJSON,
 } from '@modelcontextprotocol/server';
 import packageJson from 'headwater/package.json' with { type: 'json' };
-import { z } from 'zod';
 import type { Failure } from '@/lib/answers/shapes/common';
 import type { ToolReply } from './call-tool';
 import { fit } from './fit';
 import { INSTRUCTIONS } from './instructions';
-import { inputSchemaOf, outputSchemaOf } from './json-schema';
-import { leftOut, TOOLS, type ToolName } from './tools';
+import { inputSchemaOf } from './json-schema';
+import { TOOLS, type ToolName } from './tools';
 
 /** What differs between the transports. */
 export interface Calls {
@@ -30,13 +29,15 @@ const UNCHECKED: jsonSchemaValidator = {
 const advertised = (schema: object): StandardSchemaWithJSON<object> =>
   fromJsonSchema(schema as JsonSchemaType, UNCHECKED);
 
-/** Made once, since each request over HTTP gets a server of its own. */
-const LISTED = Object.entries(TOOLS).map(([name, { about, input, output }]) => ({
+/**
+ * Made once, since each request over HTTP gets a server of its own. A host puts this list in the model's context,
+ * so it has no output schemas, which would be most of it.
+ */
+const LISTED = Object.entries(TOOLS).map(([name, { about, input }]) => ({
   name: name as ToolName,
   description: about,
   inputSchema: advertised(inputSchemaOf(input)),
-  outputSchema: advertised(outputSchemaOf(output.extend({ left_out: z.array(leftOut) }))),
-  annotations: { readOnlyHint: true, destructiveHint: false, idempotentHint: true, openWorldHint: false },
+  annotations: { readOnlyHint: true, openWorldHint: false },
 }));
 
 const asText = (reply: object): CallToolResult['content'] => [{ type: 'text', text: JSON.stringify(reply) }];

@@ -1,4 +1,4 @@
-/** Which questions an agent is offered, and what each takes and gives. */
+/** Which questions an agent is offered, and what each takes. */
 import { z } from 'zod';
 import { CHECK } from '@/lib/answers/shapes/check';
 import { countInput } from '@/lib/answers/shapes/common';
@@ -18,7 +18,6 @@ export type AnswerName = Exclude<QuestionName, keyof typeof NOT_OFFERED> | 'chec
 interface Tool {
   about: string;
   input: z.ZodObject;
-  output: z.ZodObject;
 }
 
 /** Of a question's own default and maximum, each holds where it is the lower. */
@@ -51,7 +50,7 @@ const offered = Object.fromEntries(
 
 const ANSWERING_TOOLS: Record<AnswerName, Tool> = {
   ...offered,
-  check: { ...CHECK, input: sqlToCheck },
+  check: { about: CHECK.about, input: sqlToCheck },
 };
 
 export const READ_MORE = {
@@ -62,16 +61,7 @@ export const READ_MORE = {
     path: z.string().min(1).max(500).describe('The path that left_out gives, such as columns'),
     from: countInput.default(0).describe('Skip this many entries or characters'),
   }),
-  output: z.object({ part: z.union([z.array(z.unknown()), z.string()]) }),
 };
 
 export type ToolName = AnswerName | 'read-more';
 export const TOOLS: Record<ToolName, Tool> = { ...ANSWERING_TOOLS, 'read-more': READ_MORE };
-
-export const leftOut = z.object({
-  path: z.string().describe('The list or text, such as columns or runs.0.writes'),
-  listed: z.number().describe('How many of its entries or characters this reply has'),
-  total: z.number().nullable().describe('How many there are; null where they were not counted'),
-  rest: z.string().describe('How to get the others'),
-});
-export type LeftOut = z.infer<typeof leftOut>;

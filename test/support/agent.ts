@@ -11,7 +11,6 @@ async function connected(transport: Transport, mode: Mode) {
   const faults: Error[] = [];
   client.onerror = (error) => void faults.push(error);
   await client.connect(transport);
-  // With the list in hand, the client checks each reply against its tool's schema.
   const { tools } = await client.listTools();
   async function call(name: string, input: object = {}) {
     const { content, structuredContent, isError } = await client.callTool({ name, arguments: { ...input } });

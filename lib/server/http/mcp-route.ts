@@ -36,14 +36,16 @@ export async function answerMcp(
       return failure;
     },
   };
+  // The SDK refuses all but POST alike, and a `Request` cannot have every method.
+  const method = request.method === 'POST' ? 'POST' : 'GET';
   // An object, so no batch: one place in the lane is for one call.
-  const parsedBody = request.method === 'POST' ? await objectOf(request) : undefined;
+  const parsedBody = method === 'POST' ? await objectOf(request) : undefined;
   const headers = Object.entries(request.headers).map(([name, value]): [string, string] => [
     name,
     `${value}`,
   ]);
   const response = await createMcpHandler(() => mcpServer(calls), NO_STREAMS).fetch(
-    new Request(url, { method: request.method, headers }),
+    new Request(url, { method, headers }),
     { parsedBody },
   );
   const { connection, ...own } = Object.fromEntries(response.headers);
