@@ -28,7 +28,7 @@ export function TopBar({ children }: { children: ReactNode }): ReactNode {
   const { theme, setTheme } = useTheme();
   const { data: overview, isRefetchError } = useAnswer('overview', {});
   return (
-    <header className="relative flex h-11 shrink-0 items-center gap-2 border-b px-2.5 print:hidden">
+    <header className="relative flex h-11 shrink-0 items-center gap-2 border-b px-2.5 max-sm:gap-1 print:hidden">
       {children}
       <Link
         href={withQuery('/', { at })}
@@ -52,7 +52,7 @@ export function TopBar({ children }: { children: ReactNode }): ReactNode {
           </Link>
         ))}
       </nav>
-      <div className="ml-auto flex items-center gap-3 text-xs text-muted">
+      <div className="ml-auto flex items-center gap-3 text-xs text-muted max-sm:gap-1.5">
         {isRefetchError && (
           <Badge tone="warn" title="The server does not answer, so this page may be out of date">
             Not updating
@@ -64,7 +64,9 @@ export function TopBar({ children }: { children: ReactNode }): ReactNode {
           </Badge>
         )}
         {overview?.data.newest_event && (
-          <span className="whitespace-nowrap max-xl:hidden">
+          <span
+            className={clsx('whitespace-nowrap', overview.sample ? 'max-[85rem]:hidden' : 'max-xl:hidden')}
+          >
             Newest lineage <Ago time={overview.data.newest_event} />
           </span>
         )}

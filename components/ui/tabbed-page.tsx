@@ -25,7 +25,7 @@ export function TabbedPage({ title, tabs, current, hrefOf, children }: Props): R
   return (
     <>
       <PageTitle>{shown === tabs[0] ? title : `${shown.label} · ${title}`}</PageTitle>
-      <div className="flex shrink-0 flex-wrap items-center gap-x-4 border-b px-4 print:hidden">
+      <div className="flex shrink-0 flex-wrap items-center gap-x-2 border-b px-4 sm:gap-x-4 print:hidden">
         <h1 className="leading-11 font-semibold max-sm:grow">{title}</h1>
         <nav aria-label={title} className="flex grow max-sm:order-last max-sm:-ml-2.5 max-sm:basis-full">
           {tabs.map(({ name, label }) => (
