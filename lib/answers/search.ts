@@ -28,6 +28,7 @@ async function searchFor(question: Asking, words: string[], input: SearchInput):
 export async function search(viewed: VisibleLineage, input: SearchInput): Promise<Search> {
   await viewed.columns.loadAll();
   const question = await asking(viewed, input.at);
+  if (viewed.nodes.size === 0) return { results: [], more: false, store_empty: true };
   const words = foldCase(input.q)
     .split(/[\s.`]+/)
     .filter(Boolean)

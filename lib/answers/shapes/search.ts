@@ -45,5 +45,7 @@ export const searchOutput = z.object({
   more: z.boolean(),
   /** What the results are for, where nothing holds the words as they were typed. */
   corrected: z.string().optional(),
+  /** Nothing has been imported or synced, so no words would find anything. */
+  store_empty: z.literal(true).optional(),
 });
 export type Search = z.infer<typeof searchOutput>;
