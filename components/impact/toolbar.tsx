@@ -5,17 +5,10 @@ import { Menu, MenuChoices } from '@/components/ui/menu';
 import { ShareMenu } from '@/components/ui/share-menu';
 import { TimeControl } from '@/components/ui/time-control';
 import type { Impact } from '@/lib/answers/shapes/impact';
-import { type Change, CHANGES } from '@/lib/model/kinds';
+import { CHANGE_LABELS } from '@/lib/model/change-labels';
+import { CHANGES } from '@/lib/model/kinds';
 import { Roots } from './roots';
 import type { ImpactView } from './use-impact-view';
-
-const CHANGE_LABELS: Record<Change, string> = {
-  drop: 'Dropping',
-  rename: 'Renaming',
-  retype: 'Changing the type of',
-  values: 'Changing the values of',
-  failure: 'A failure of',
-};
 
 export function Toolbar({ view, impact }: { view: ImpactView; impact: Impact | undefined }): ReactNode {
   const label = CHANGE_LABELS[view.change];

@@ -1,20 +1,13 @@
 import type { VisibleNodes } from '@/lib/access/visible-nodes';
 import { asCode, countedByKind } from '@/lib/answers/describe';
 import type { Root } from '@/lib/answers/shapes/trace';
+import { CHANGE_LABELS } from '@/lib/model/change-labels';
 import { SEVERITIES, type Change, type Severity } from '@/lib/model/kinds';
 import { placeOf } from '@/lib/model/names';
 import { counted, inWords } from '@/lib/model/wording';
 import type { Ranking } from './ranking';
 
 const NAMED_ROOTS = 3;
-
-const SUBJECTS: Record<Change, (names: string) => string> = {
-  drop: (names) => `Dropping ${names}`,
-  rename: (names) => `Renaming ${names}`,
-  retype: (names) => `Changing the type of ${names}`,
-  values: (names) => `Changing the values of ${names}`,
-  failure: (names) => `A failure of ${names}`,
-};
 
 const CLAUSES: Record<Severity, (things: string) => string> = {
   breaks: (things) => `breaks ${things}`,
@@ -38,7 +31,7 @@ export function summaryOf(nodes: VisibleNodes, roots: Root[], change: Change, ra
     for (const hits of lists) for (const hit of hits) if (hit.severity === severity) ids.push(hit.node);
     return ids.length === 0 ? [] : CLAUSES[severity](countedByKind(nodes, ids));
   });
-  const subject = SUBJECTS[change](namesOf(roots));
+  const subject = `${CHANGE_LABELS[change]} ${namesOf(roots)}`;
   if (clauses.length === 0) return `${subject} reaches nothing in the recorded lineage.`;
   const last = clauses.pop();
   return `${subject} ${clauses.length > 0 ? `${clauses.join('; ')}; and ` : ''}${last}.`;

@@ -1,20 +1,13 @@
 /** Questions of what flows where, and of what a change does. */
 import { Declined } from '@/lib/answers/english/declined';
 import { UNKNOWN_TIME } from '@/lib/answers/english/refusals';
+import { CHANGE_LABELS } from '@/lib/model/change-labels';
 import { roleOf, type Change, type Direction } from '@/lib/model/kinds';
 import { counted, inWords } from '@/lib/model/wording';
 import { details } from './details';
 import { asSince, called, isDataset, isProcess, scopeOf, type Meant, type Plan } from './plan';
 
 const DAYS_OF_A_DIFF = 7;
-
-const CHANGES_SAID: Record<Change, string> = {
-  drop: 'dropping',
-  rename: 'renaming',
-  retype: 'changing the type of',
-  values: 'changing the values of',
-  failure: 'a failure of',
-};
 
 /** The change is to something in X, and not to all of it. */
 const OF_A_PART = [
@@ -65,7 +58,7 @@ export function impact({ roots, sentence }: Meant, given?: Change): Plan {
   const change = given ?? asked ?? 'drop';
   const input = { node: roots.map(({ name }) => name), change };
   return {
-    said: `The impact of ${CHANGES_SAID[change]} ${names}`,
+    said: `The impact of ${CHANGE_LABELS[change].toLowerCase()} ${names}`,
     question: 'impact',
     input,
     page: '/impact',
