@@ -7,6 +7,10 @@ const PLANNED = 'drop|rename|retype|change|dropped|renamed|changed';
 const TROUBLE = 'wrong|symptom|broken|failing|fail|late|problem';
 const CLEAN = 'personal|untagged|residual|C';
 
+const KEEPS_IT = '(jobs|job|who|what) holds X fresh';
+/** "What is `orders`?" */
+export const ONLY_A_NAME = '^what [in] X$ & !(stop|unknown)';
+
 const FEEDS_IT = [
   '^what breaks X$',
   'flows [directly|to|in] X',
@@ -83,8 +87,7 @@ const ABOUT = {
   ],
   personal: [CLEAN, 'protected'],
   failing: ['(failing|late|warned|broken) (in|of) X & !(why|quality)'],
-  keeper: ['(jobs|job|who|what) holds X fresh'],
-  quality: ['^how X$', 'quality|fine|fresh|late|failing|fail|warned|problem'],
+  quality: ['^how X$', `quality|fine|fresh|late|failing|fail|warned|problem & !${KEEPS_IT}`],
   derivation: [
     'formula & !formula (takes|reads) X',
     'computed & !computed (from|on|with|takes) X',
@@ -105,6 +108,7 @@ const ABOUT = {
     'X .. written',
     '(jobs|job) .. flows [to] X',
     'X writes$ & !what',
+    KEEPS_IT,
   ],
   writes: [`X .. writes`, 'written by X'],
   readers: [
@@ -117,21 +121,22 @@ const ABOUT = {
   // In "what is X upstream of?", the direction is X's own, and the answer lies the other way.
   isUpstream: ['X upstream (of|to)($| what)', 'X asSource'],
   isDownstream: ['X downstream (of|from|on)($| what)'],
-  both: ['upstream & downstream & (and|or) & !(upstream|downstream) (tables|columns)'],
+  lineage: [
+    'upstream & downstream & (and|or) & !(upstream|downstream) (tables|columns)',
+    'lineage & !(upstream|downstream|up|down|flows|takes|fed|used|fills|filled|reads|computed|written)',
+  ],
   up: [
     'upstream',
     'lineage .. up|up .. lineage',
     ...FEEDS_IT.map((pattern) => `${pattern} & !downstream & !to where`),
   ],
   down: ['downstream', 'lineage .. down|down .. lineage', ...IT_FEEDS],
-  lineage: ['lineage'],
   tags: ['tags|tagged'],
   columns: ['(columns|schema|type|metrics) & !takes on', 'X .. column'].map(
     (each) => `${each} & !(how|flows)`,
   ),
   meaning: ['meaning'],
-  details: ['describe', 'what X holds', 'where X holds'],
-  identity: ['^what [in] X$ & !(stop|unknown)'],
+  details: ['describe', 'what X holds', 'where X holds', ONLY_A_NAME],
 };
 
 /** These are of the whole lakehouse, or of a part of it. */

@@ -13,7 +13,8 @@ export interface KnownNames extends Lexicons {
   nodesNamed: Map<string, number[]>;
 }
 
-const ofStores = new WeakMap<object, Lexicons>();
+/** With the version of the store whose columns they hold. */
+const ofStores = new WeakMap<object, Lexicons & { version?: number }>();
 const ofViews = new WeakMap<number[], Promise<KnownNames['nodesNamed']>>();
 
 /** The catalog and schema of a node and its aliases, or their system and folders; the inner two together first. */
@@ -46,7 +47,7 @@ async function addNodes(nodes: VisibleNodes, lexicons: Lexicons): Promise<KnownN
   return named;
 }
 
-export async function knownNames({ timeline, nodes, columns }: VisibleLineage): Promise<KnownNames> {
+export async function knownNames({ timeline, head, nodes, columns }: VisibleLineage): Promise<KnownNames> {
   const lexicons = ofStores.get(timeline) ?? {
     nodes: new Lexicon(),
     places: new Lexicon(),
@@ -57,9 +58,11 @@ export async function knownNames({ timeline, nodes, columns }: VisibleLineage): 
   const adding = ofViews.get(visible) ?? addNodes(nodes, lexicons);
   ofViews.set(visible, adding);
   const [nodesNamed] = await Promise.all([adding, columns.loadAll()]);
-  columns.forEachMatch(
-    (_, spelling) => void lexicons.columns.add(spelling),
-    () => undefined,
-  );
+  if (lexicons.version !== head.version)
+    columns.forEachMatch(
+      (_, spelling) => void lexicons.columns.add(spelling),
+      () => undefined,
+    );
+  lexicons.version = head.version;
   return { ...lexicons, nodesNamed };
 }

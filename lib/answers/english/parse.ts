@@ -4,7 +4,7 @@ import { asking, type Asking } from '@/lib/answers/asking';
 import { formatTime, parseTime } from '@/lib/model/time';
 import { withoutAsides } from './asides';
 import { Declined } from './declined';
-import type { Intent } from './intents';
+import { ONLY_A_NAME, type Intent } from './intents';
 import { readTimes, type Times } from './times';
 import { understand, type Understanding } from './understand';
 import { wordsIn } from './words';
@@ -52,7 +52,7 @@ export async function parse(lineage: VisibleLineage, text: string, at: string | 
   const shorter = await withoutAsides(await asking(lineage, at), text);
   const tried = shorter === undefined ? undefined : await parseText(lineage, shorter, at);
   // "It has halved, what did that?" is not "what is it?".
-  const short = tried instanceof Declined || tried?.understood.intent === 'identity' ? undefined : tried;
+  const short = tried instanceof Declined || tried?.understood.sentence.says(ONLY_A_NAME) ? undefined : tried;
   if (whole instanceof Declined) {
     if (!short) throw whole;
     return plainly(short);

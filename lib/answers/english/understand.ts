@@ -1,7 +1,7 @@
 /** Decides which words of a question are names, and what it asks about them. */
 import type { Asking } from '@/lib/answers/asking';
 import { Declined } from './declined';
-import { intentAbout, intentOverall, type Intent } from './intents';
+import { intentAbout, intentOverall, ONLY_A_NAME, type Intent } from './intents';
 import { mentionsIn, unknownAt, type Mention } from './mentions';
 import { classIn, OF_A_CLASS } from './personal-class';
 import { lengthOf, type Span } from './ranges';
@@ -37,7 +37,7 @@ function outcomeOf(source: Subjects, subjects: Mention[]): Outcome {
   const intent = subjects.length > 0 ? intentAbout(sentence) : intentOverall(sentence);
   if (refusal || !intent) return refusal;
   if (intent === 'search') return { intent, sentence, subjects: [source.searchedFor(subjects[0])] };
-  if (intent === 'identity' && !isOnlyAName(sentence, subjects[0])) return undefined;
+  if (sentence.says(ONLY_A_NAME) && !isOnlyAName(sentence, subjects[0])) return undefined;
   const [wider] = subjects.flatMap(
     (subject) => (subject.places.length > 0 && widerName(subject, sentence)) || [],
   );
