@@ -1,18 +1,12 @@
-import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import path from 'node:path';
 import { parse } from 'csv-parse/sync';
-import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { beforeAll, describe, expect, test } from 'vitest';
 import { Sight } from '@/lib/access/sight';
 import { type Viewer, viewerOf } from '@/lib/access/viewer';
 import { isExport } from '@/lib/answers/audited';
 import type { SqlText } from '@/lib/answers/shapes/sql';
 import type { ExportFormat } from '@/lib/server/exports/export-format';
-import type { Engine } from '@/lib/store/engine';
-import { importPaths } from '@/lib/sync/import';
-import { openTestEngine } from '@/test/support/engine';
-import { dashboardFile, declareAlias, type Fact, sqlFile, writeExport } from '@/test/support/export-files';
-import { openHeadwater } from '@/test/support/headwater';
+import { dashboardFile, declareAlias, type Fact, sqlFile } from '@/test/support/export-files';
+import { importedStore } from '@/test/support/imported-store';
 import { dataset, definition as dashboard, widget } from '@/test/support/lakeview';
 import { atText, fullName, gapKinds, march, showEnd } from '@/test/support/notation';
 import type { Headwater } from '@/test/support/open-store';
@@ -145,21 +139,12 @@ const FACTS: Fact[][] = [
   ),
 ];
 
-const folder = mkdtempSync(path.join(tmpdir(), 'headwater-derivation-'));
-let engine: Engine;
 let headwater: Headwater;
 
 beforeAll(async () => {
-  engine = await openTestEngine();
-  headwater = await openHeadwater(engine, false);
-  writeExport(folder, FACTS.flat());
-  await importPaths(headwater.store, [folder], { asOf: march(1, 0) });
-  await headwater.refresh();
-});
-afterAll(async () => {
-  await headwater.close();
-  await engine.close();
-  rmSync(folder, { recursive: true });
+  const imported = await importedStore(FACTS.flat());
+  headwater = imported.headwater;
+  return imported.close;
 });
 
 const derive = (node: string, more = {}, viewer?: Viewer) =>
