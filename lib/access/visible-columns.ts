@@ -56,6 +56,7 @@ export class VisibleColumns {
   ): void {
     const { keys, spellings, nameOf, size } = this.columns;
     const matches = keys.map((key, name) => match(key, spellings[name]));
+    if (matches.every((found) => found === undefined)) return;
     for (let column = 0; column < size; column++) {
       const found = matches[nameOf[column]];
       if (found !== undefined && this.isShown(column) && this.existed(column)) visit(column, found);

@@ -115,6 +115,11 @@ export class VisibleNodes {
     return this.members(dataset).filter((id) => id !== dataset && this.isShown(id) && this.existed(id));
   }
 
+  /** Case-folded. */
+  searchLabel(id: number): string {
+    return this.isShown(id) ? this.nodes.folded(id, this.past?.at).label : '';
+  }
+
   /** Its label, and its name with those of its aliases, case-folded. */
   searchText(id: number): { names: string; label: string } {
     if (!this.isShown(id)) return { names: '', label: '' };

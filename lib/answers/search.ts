@@ -3,6 +3,7 @@ import { foldCase } from '@/lib/model/names';
 import { asking, type Asking } from './asking';
 import { corpusOf } from './search/corpus';
 import { searchNames } from './search/names';
+import { nodeNames } from './search/node-names';
 import { resultOf } from './search/results';
 import { searchTexts } from './search/texts';
 import { withoutTypos } from './search/typos';
@@ -42,7 +43,8 @@ export async function search(viewed: VisibleLineage, input: SearchInput): Promis
   return near.results.length > 0 ? { ...near, corrected: meant.join(' ') } : exact;
 }
 
-/** Reads the texts of the present, so that nobody waits for that while typing. */
+/** Reads the names and texts of the present, so that nobody waits for that while typing. */
 export async function prepareSearch(lineage: VisibleLineage): Promise<void> {
   await corpusOf(await asking(lineage, undefined));
+  nodeNames(lineage);
 }

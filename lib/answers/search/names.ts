@@ -1,7 +1,11 @@
-import type { VisibleNodes } from '@/lib/access/visible-nodes';
 import type { Asking } from '@/lib/answers/asking';
 import { isDefiner } from '@/lib/model/names';
 import { Best, GONE_PENALTY, type Hit, NODE_BONUS } from './best';
+import { wordsIn } from './dictionary';
+import { nodeNames } from './node-names';
+
+/** For a label that is just the words. A column scores for its own name and its dataset's, but never this much. */
+const WHOLE_LABEL_BONUS = GONE_PENALTY / 2;
 
 export interface NameHits {
   hits: Hit[];
@@ -9,24 +13,7 @@ export interface NameHits {
   nodeWords: Uint8Array;
 }
 
-type Named = ReturnType<VisibleNodes['searchText']> & { node: number };
-
-const named = new WeakMap<number[], Named[]>();
-
-/** Kept until the store changes, since gathering them takes longer than searching them. */
-export function visibleNames(nodes: VisibleNodes): Named[] {
-  const visible = nodes.visible();
-  const all = named.get(visible) ?? visible.map((node) => ({ node, ...nodes.searchText(node) }));
-  named.set(visible, all);
-  return all;
-}
-
-/** A bit for each word that the text holds. */
-export function wordsIn(words: string[], text: string): number {
-  let held = 0;
-  for (let index = 0; index < words.length; index++) if (text.includes(words[index])) held |= 1 << index;
-  return held;
-}
+const spaced = (text: string): string => text.replace(/[\s._-]/g, ' ');
 
 /** Higher where a word is all of the label, or begins it. */
 function qualityOf(words: string[], label: string): number {
@@ -47,22 +34,28 @@ export function searchNames({ lineage, moment }: Asking, words: string[], most: 
   const all = (1 << words.length) - 1;
   const best = new Best(lineage, most);
 
-  const nodeWords = new Uint8Array(nodes.size);
+  const names = nodeNames(lineage);
+  const nodeWords = names.wordsByNode(words);
   const nodeQuality = new Float64Array(nodes.size);
-  for (const { node, names, label } of visibleNames(nodes)) {
-    nodeWords[node] = wordsIn(words, names) | wordsIn(words, label);
+  const typed = spaced(words.join(' '));
+  let inSomeNode = 0;
+  for (const node of nodes.visible()) {
     if (nodeWords[node] === 0) continue;
+    inSomeNode |= nodeWords[node];
+    const label = names.label(node);
     nodeQuality[node] = qualityOf(words, label);
-    const score = nodeQuality[node] + NODE_BONUS - gone[node] * GONE_PENALTY;
-    if (nodeWords[node] === all && best.admits(score, node) && !isDefiner(nodes.key(node)))
-      best.add({ node, column: null, score });
+    if (nodeWords[node] !== all) continue;
+    const isWhole = label.length === typed.length && spaced(label) === typed;
+    const bonus = NODE_BONUS + (isWhole ? WHOLE_LABEL_BONUS : 0);
+    const score = nodeQuality[node] + bonus - gone[node] * GONE_PENALTY;
+    if (best.admits(score, node) && !isDefiner(nodes.key(node))) best.add({ node, column: null, score });
   }
 
   const { datasetOf } = columns;
   columns.forEachMatch(
     (key) => {
       const held = wordsIn(words, key);
-      return held === 0 ? undefined : { held, quality: qualityOf(words, key) };
+      return held !== 0 && (held | inSomeNode) === all ? { held, quality: qualityOf(words, key) } : undefined;
     },
     (column, { held, quality }) => {
       const node = canonical[datasetOf[column]];

@@ -1,23 +1,19 @@
-import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import path from 'node:path';
-import { afterAll, beforeAll, expect, test, vi } from 'vitest';
+import { beforeAll, expect, test, vi } from 'vitest';
 import { Sight } from '@/lib/access/sight';
 import { type Viewer, viewerOf } from '@/lib/access/viewer';
+import { asking } from '@/lib/answers/asking';
 import { personalDataIn } from '@/lib/answers/audited';
 import { tableOf } from '@/lib/server/exports/tables/tables';
-import type { Engine } from '@/lib/store/engine';
 import { fold } from '@/lib/sync/fold';
-import { importPaths } from '@/lib/sync/import';
-import { openTestEngine } from '@/test/support/engine';
-import { dashboardFile, declareAlias, type Fact, sqlFile, writeExport } from '@/test/support/export-files';
-import { openHeadwater } from '@/test/support/headwater';
+import { dashboardFile, declareAlias, type Fact, sqlFile } from '@/test/support/export-files';
+import { importedStore } from '@/test/support/imported-store';
 import { dataset, definition, widget } from '@/test/support/lakeview';
 import { atText, march } from '@/test/support/notation';
 import type { Headwater } from '@/test/support/open-store';
 import { runEvent } from '@/test/support/run-events';
 import * as rows from '@/test/support/system-rows';
 import { restrictedTo } from '@/test/support/viewers';
+import { corpusOf } from './corpus';
 
 const PAY = (value: string) =>
   `CREATE OR REPLACE TABLE farm.mart.pay AS WITH day AS (SELECT s.id, ${value} AS gross FROM farm.raw.staff s)
@@ -33,7 +29,8 @@ const FACTS: Fact[][] = [
   rows.tables('raw.staff', { table_owner: 'ana.ruiz@example.com', comment: 'Who keeps the honey' }),
   rows.tables('raw.honey', { table_owner: 'honey-team' }),
   rows.tables('raw.notes', { comment: LONG }),
-  rows.tables(['mart.pay', 'raw.jars', 'raw.renamed']),
+  rows.tables(['mart.pay', 'raw.jars', 'raw.renamed', 'raw.hive_frames', 'raw.hive_frames_2026']),
+  rows.columns('raw.hive_frames', ['hive_id']),
   described('raw.staff', {
     id: null,
     hours: 'Net total, paid weekly',
@@ -76,22 +73,13 @@ const FACTS: Fact[][] = [
   sqlFile('gap', 'CREATE TABLE farm.mart.odd AS SELECT a.v + enigma AS x FROM farm.odd.a JOIN farm.odd.b'),
 ];
 
-const folder = mkdtempSync(path.join(tmpdir(), 'headwater-search-'));
 const viewer = restrictedTo(['farm']);
-let engine: Engine;
 let headwater: Headwater;
 
 beforeAll(async () => {
-  engine = await openTestEngine();
-  headwater = await openHeadwater(engine, false);
-  writeExport(folder, FACTS.flat());
-  await importPaths(headwater.store, [folder], { asOf: march(1, 0) });
-  await headwater.refresh();
-});
-afterAll(async () => {
-  await headwater.close();
-  await engine.close();
-  rmSync(folder, { recursive: true });
+  const imported = await importedStore(FACTS.flat());
+  headwater = imported.headwater;
+  return imported.close;
 });
 
 async function found(q: string, more = {}, asker?: Viewer) {
@@ -112,7 +100,16 @@ test('names come first, then tags, owners and comments, and each place once', as
   expect([await more(1), await more(2), await more(3)]).toEqual([true, true, false]);
 });
 
+test('a table comes before its columns where the words are its whole name', async () => {
+  expect(await found('hive frames')).toEqual([
+    'raw.hive_frames',
+    'raw.hive_frames.hive_id',
+    'raw.hive_frames_2026',
+  ]);
+});
+
 test.each([
+  ['es_202', ['raw.hive_frames_2026']],
   ['ana.ruiz@exam', ['raw.staff owner: ana.ruiz@example.com']],
   ['dawn', ['job://farm/1 comment: Runs before dawn']],
   ['product=hon', ['raw.jars tag: product=honey']],
@@ -145,7 +142,7 @@ test('a reported comment counts only where the table’s page shows it', async (
 });
 
 test('text that other answers withhold is not found, nor taken for what a typo meant', async () => {
-  for (const q of ['sealed', 'soundex', 'enigma', 'verdcit']) {
+  for (const q of ['sealed', 'soundex', 'enigma', 'verdcit', 'former', 'fromer']) {
     expect(await found(q), q).not.toEqual([]);
     expect(await headwater.ask('search', { q }, viewer), q).toEqual({ results: [], more: false });
   }
@@ -204,4 +201,25 @@ test('follows batches by reading what they change, and answers about any time', 
     { since: headwater.lineage.head.version - 1 },
   ]);
   reading.mockRestore();
+});
+
+test('texts that no longer hold leave the index, and every time still finds its own', async () => {
+  const before = await corpusOf(await asking(headwater.visible(), undefined));
+  // Each listing makes the index grow by more than it may between clearings.
+  const names = Array.from({ length: 2 * before.index.size }, (_, place) => `cell_${place}`);
+  const sizes: number[] = [];
+  for (const [day, comment] of [
+    [11, 'Wax'],
+    [12, 'Pollen'],
+  ] as const) {
+    const listed = rows.columns('raw.comb', names, { ...rows.listedAt(march(day), false), comment });
+    await headwater.store.write((transaction) => fold(transaction, rows.batchOf(listed)));
+    await headwater.refresh();
+    sizes.push((await corpusOf(await asking(headwater.visible(), undefined))).index.size);
+  }
+  expect(sizes[1]).toBe(sizes[0]);
+  const count = async (q: string, day?: number) =>
+    (await found(q, { at: atText(day && march(day)), limit: 1 })).length;
+  expect([await count('wax'), await count('pollen'), await count('greatest')]).toEqual([0, 1, 1]);
+  expect([await count('wax', 11), await count('pollen', 11), await count('sqrt', 3)]).toEqual([1, 0, 1]);
 });

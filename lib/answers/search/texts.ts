@@ -1,49 +1,26 @@
-import type { VisibleNodes } from '@/lib/access/visible-nodes';
 import type { Asking } from '@/lib/answers/asking';
 import { describersOf, standing } from '@/lib/answers/attributes';
 import { mayReadGaps, seesAllOf } from '@/lib/answers/derivations';
-import { SEARCHED_TEXTS, type SearchedText } from '@/lib/answers/shapes/search';
+import { SEARCHED_TEXTS } from '@/lib/answers/shapes/search';
 import { StatedNames } from '@/lib/answers/stated-names';
 import type { Place } from '@/lib/graph/reach';
 import { attributeNamed } from '@/lib/model/attributes';
 import { isDefiner } from '@/lib/model/names';
 import { Best, GONE_PENALTY, type Hit, NODE_BONUS, placeKey } from './best';
-import type { Corpus, Description } from './corpus';
-import { CLOSEST, type Finder, hasNone, type Passages } from './lexicon';
+import type { Corpus, Description, Text } from './corpus';
+import { CLOSEST, type Finder } from './lexicon';
 import type { NameHits } from './names';
 
 /** How closely the words stand counts most, and then the kind of text. */
 const WEIGHT = { closeness: 100, kind: 20 };
 
-const meritOf = (kind: SearchedText): number => -WEIGHT.kind * SEARCHED_TEXTS.indexOf(kind);
-const EXPRESSION_MERIT = meritOf('expression');
+const meritOf = (text: Text): number =>
+  (text.isOfColumns ? 0 : NODE_BONUS) - WEIGHT.kind * SEARCHED_TEXTS.indexOf(text.in);
 
-interface Described {
-  node: number;
-  merit: number;
-  passages: Passages;
-  description: Description;
-}
-
-const described = new WeakMap<number[], { of: Corpus['descriptions']; all: Described[] }>();
-
-/** Those of visible nodes and their aliases, kept until the store changes. */
-function visibleDescriptions(nodes: VisibleNodes, { descriptions }: Corpus): Described[] {
-  const visible = nodes.visible();
-  const known = described.get(visible);
-  if (known?.of === descriptions) return known.all;
-  const all: Described[] = [];
-  for (const node of visible) {
-    for (const describer of describersOf(nodes, node)) {
-      for (const description of descriptions.get(describer) ?? []) {
-        const merit =
-          meritOf(description.in) + (attributeNamed(description.name).includes('column') ? 0 : NODE_BONUS);
-        all.push({ node, merit, passages: description.passages, description });
-      }
-    }
-  }
-  described.set(visible, { of: descriptions, all });
-  return all;
+function flagsOf(size: number, ids: Iterable<number>): Uint8Array {
+  const flags = new Uint8Array(size);
+  for (const id of ids) flags[id] = 1;
+  return flags;
 }
 
 /**
@@ -51,8 +28,8 @@ function visibleDescriptions(nodes: VisibleNodes, { descriptions }: Corpus): Des
  * `process` or `expression` would show it. That is asked of the few that would be among the best.
  */
 class TextSearch {
-  readonly best: Best;
-  private readonly find: Finder;
+  private readonly best: Best;
+  private readonly finder: Finder;
   private readonly names: StatedNames;
   private readonly foundByName: Set<string>;
 
@@ -64,54 +41,52 @@ class TextSearch {
     most: number,
   ) {
     this.best = new Best(question.lineage, most);
-    this.find = corpus.lexicon.finder(words);
+    this.finder = corpus.index.lexicon.finder(words);
     this.names = new StatedNames(question.lineage);
     this.foundByName = new Set(byName.hits.map(placeKey));
   }
 
-  inAttributes(): void {
-    for (const each of visibleDescriptions(this.question.lineage.nodes, this.corpus)) {
-      const { node, merit, passages } = each;
-      this.scan(node, merit, passages, (column) =>
-        this.stands(node, each.description, column) ? each.description.in : undefined,
-      );
-    }
-  }
-
-  inExpressions(): void {
+  hits(): Hit[] {
     const { lineage, moment, at } = this.question;
-    const { link: links, from, to } = lineage.timeline.derivations;
-    links.forEach((link, span) => {
-      const node = moment.target(link);
-      if (at < from[span] || to[span] <= at || !lineage.nodes.isShown(node)) return;
-      for (const { datasets, gaps, passages } of this.corpus.expressions.get(link) ?? []) {
-        let mayRead: boolean | undefined;
-        this.scan(node, EXPRESSION_MERIT, passages, () => {
-          mayRead ??= mayReadGaps(lineage, gaps) && seesAllOf(lineage, link, datasets);
-          return mayRead ? 'expression' : undefined;
-        });
-      }
-    });
+    const { links, derivations } = lineage.timeline;
+    const { canonical } = moment;
+    const { nodeWords } = this.byName;
+    const visible = flagsOf(canonical.length, lineage.nodes.visible());
+    const holding = flagsOf(
+      links.size,
+      derivations.link.filter((_, span) => derivations.from[span] <= at && at < derivations.to[span]),
+    );
+    this.corpus.index.forEachCandidate(
+      this.finder,
+      (node) => nodeWords[canonical[node]],
+      (text, positions) => {
+        const node = canonical[text.node];
+        if (visible[node] && (!('link' in text) || holding[text.link])) this.weigh(node, text, positions);
+      },
+    );
+    return this.best.trim();
   }
 
-  /** `shownAs` gives the kind of a column's passage, if the viewer may read it. */
-  private scan(
-    node: number,
-    merit: number,
-    passages: Passages,
-    shownAs: (column: string) => SearchedText | undefined,
-  ): void {
-    const least = merit - (this.question.moment.gone[node] ? GONE_PENALTY : 0);
+  private weigh(node: number, text: Text, positions: number[]): void {
+    const { lineage, moment } = this.question;
+    const least = meritOf(text) - (moment.gone[node] ? GONE_PENALTY : 0);
     if (!this.best.admits(least + WEIGHT.closeness * CLOSEST, node)) return;
-    this.find(passages, this.byName.nodeWords[node], (position, closeness) => {
+    let mayRead: boolean | undefined;
+    const isShown = (column: string): boolean =>
+      'link' in text
+        ? (mayRead ??= mayReadGaps(lineage, text.gaps) && seesAllOf(lineage, text.link, text.datasets))
+        : this.stands(node, text, column);
+
+    for (const position of positions) {
+      const closeness = this.finder.closenessOf(text.passages, position, this.byName.nodeWords[node]);
+      if (closeness === undefined) continue;
       const score = least + WEIGHT.closeness * closeness;
-      if (!this.best.admits(score, node)) return;
-      const { column, text } = this.corpus.lexicon.read(passages, position);
-      const kind = shownAs(column);
-      const place = kind && this.placeOf(node, column);
+      if (!this.best.admits(score, node)) continue;
+      const passage = this.corpus.index.lexicon.read(text.passages, position);
+      const place = isShown(passage.column) && this.placeOf(node, passage.column);
       if (place && !this.foundByName.has(placeKey(place)))
-        this.best.add({ ...place, score, passage: { in: kind, text } });
-    });
+        this.best.add({ ...place, score, passage: { in: text.in, text: passage.text } });
+    }
   }
 
   private placeOf(node: number, name: string): Place | undefined {
@@ -124,15 +99,15 @@ class TextSearch {
 
   /** Whether no other value takes its place. A reported comment fills in where the catalog lists a column without one. */
   private stands(node: number, description: Description, column: string): boolean {
-    const { descriptions, lexicon } = this.corpus;
+    const { descriptions, index } = this.corpus;
     const values = standing(
-      describersOf(this.question.lineage.nodes, node).map((id) => descriptions.get(id) ?? []),
-      ({ passages }) => hasNone(passages),
+      describersOf(this.question.lineage.nodes, node).map((id) => descriptions[id] ?? []),
+      ({ passages }) => passages.length === 0,
     );
     const name = attributeNamed(description.name);
     if (!values.get(name)?.includes(description)) return false;
     const [listed] = values.get('columns') ?? [];
-    return name !== 'reported_columns' || !listed || lexicon.leavesBlank(listed.passages, column);
+    return name !== 'reported_columns' || !listed || index.lexicon.leavesBlank(listed.passages, column);
   }
 }
 
@@ -144,8 +119,5 @@ export function searchTexts(
   byName: NameHits,
   most: number,
 ): Hit[] {
-  const search = new TextSearch(question, corpus, words, byName, most);
-  search.inAttributes();
-  search.inExpressions();
-  return search.best.trim();
+  return new TextSearch(question, corpus, words, byName, most).hits();
 }

@@ -1,6 +1,6 @@
 import type { VisibleLineage } from '@/lib/access/gate';
 import { compareNames } from '@/lib/model/names';
-import { visibleNames } from './names';
+import { nodeNames } from './node-names';
 
 /** A shorter word is one slip from too many others, and a digit is no slip: `sales_2025` is not `sales_2026`. */
 const CORRECTABLE = /^[\p{L}_]{4,40}$/u;
@@ -21,8 +21,9 @@ function oneSlipFrom(word: string): RegExp {
 }
 
 /** The commonest near miss among visible names. A word that one of them holds is no typo. */
-function meantBy({ nodes, columns }: VisibleLineage, word: string): string {
-  if (!CORRECTABLE.test(word)) return word;
+function meantBy(lineage: VisibleLineage, word: string): string {
+  const names = nodeNames(lineage);
+  if (!CORRECTABLE.test(word) || names.wordsByNode([word]).includes(1)) return word;
   const slip = oneSlipFrom(word);
   // One slip leaves the beginning or the end as it was, which is far quicker to look for.
   const half = (word.length - 1) >> 1;
@@ -34,13 +35,10 @@ function meantBy({ nodes, columns }: VisibleLineage, word: string): string {
     if (near !== undefined && !tallies.has(near)) tallies.set(near, { count: 0 });
     return near === undefined ? undefined : tallies.get(near);
   };
-  for (const { names, label } of visibleNames(nodes)) {
-    const tally = tallyOf(label) ?? tallyOf(names);
-    if (tally) tally.count++;
-  }
-  columns.forEachMatch(tallyOf, (_, tally) => tally.count++);
+  names.forEachMatch(tallyOf, (tally) => tally.count++);
+  lineage.columns.forEachMatch(tallyOf, (_, tally) => tally.count++);
   if (tallies.get(word)?.count) return word;
-  // Hidden columns' names have a tally too, which stays at none.
+  // Hidden names have a tally too, which stays at none.
   const met = [...tallies].filter(([, { count }]) => count > 0);
   return (
     met.sort(([a, first], [b, second]) => second.count - first.count || compareNames(a, b))[0]?.[0] ?? word
