@@ -83,7 +83,7 @@ async function inBrowser(url: string, queries: string[]): Promise<Measure> {
       return { ms: Number(await tab.evaluate('drawn')) };
     });
     return {
-      measure: `From a keystroke to its results in Chromium, with the box's wait for another: ${runs.length} texts`,
+      measure: `From a keystroke to its results in Chromium: ${runs.length} texts`,
       result: spread(runs).result,
     };
   } finally {

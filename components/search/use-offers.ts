@@ -7,7 +7,8 @@ import { MAX_SEARCH_LENGTH, type Search, type SearchResult } from '@/lib/answers
 import { type Question, useQuestion } from './use-question';
 
 const LIMIT = 30;
-const KEYSTROKE_MS = 80;
+/** A keystroke is sent at once, unless it follows another this closely, as those of a held key do. */
+const KEYSTROKE_MS = 50;
 
 export const LIKE_A_QUESTION =
   /\?$|^(?:wh(?:at|ich|o|ose|ere|y|en)|how|is|are|do|does|did|can|should|will)[\s'’]/i;
@@ -45,7 +46,7 @@ export function useOffers(
 ): Offers {
   const pageTime = useTime();
   const client = useQueryClient();
-  const [q] = useDebounce(typed, KEYSTROKE_MS);
+  const [q] = useDebounce(typed, KEYSTROKE_MS, { leading: true });
   const question = useQuestion(typed, q, !namesOnly);
   const { read } = question;
 
