@@ -73,6 +73,11 @@ describe('on an embedded store', () => {
     expect([out, err, existsSync(absent)]).toEqual(['[]\n', expect.stringContaining('no store'), false]);
   });
 
+  test('a search of an empty store says that it is empty', async () => {
+    const { err } = await headwater(['search', 'revenue', '--data', path.join(folder, 'unfilled')]);
+    expect(err).toContain('The store is empty');
+  });
+
   test('commands that start together take turns at the file', async () => {
     const answers = await Promise.all([1, 2, 3].map(() => json(['search', 'revenue', ...data])));
     expect(answers.map(({ results }) => results[0].name)).toEqual(Array(3).fill('shop.mart.revenue'));
