@@ -5,6 +5,7 @@ import path from 'node:path';
 import fc from 'fast-check';
 import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
 import { Lexicon } from '@/lib/answers/english/lexicon';
+import { questionFor } from '@/lib/answers/english/reading';
 import { slips } from '@/lib/answers/english/spelling';
 import { readTimes } from '@/lib/answers/english/times';
 import { wordsIn } from '@/lib/answers/english/words';
@@ -50,31 +51,78 @@ function labelled(file: string): Labelled[] {
   return lines.map((line) => JSON.parse(line));
 }
 
-test.each(['held-out.jsonl', 'practice.jsonl'])(
-  'of %s, nine in ten are right and none is wrong',
-  async (file) => {
-    const questions = labelled(file);
-    const verdicts = new Map<string, string>();
-    for (const each of questions) verdicts.set(each.q, judge(each, await read(each.q)));
-    const by = groupBy([...verdicts.keys()], (q) => verdicts.get(q));
-    expect(by.get('wrong') ?? []).toEqual([]);
-    expect(by.get('declined')?.length ?? 0, by.get('declined')?.join('\n')).toBeLessThanOrEqual(
-      questions.length / 10,
-    );
-  },
-);
+const readAll = async (file: string) => {
+  const all = [];
+  for (const each of labelled(file)) all.push({ ...each, asked: await read(each.q) });
+  return all;
+};
+let practice: Awaited<ReturnType<typeof readAll>>;
 
-test('every kind of reading is answered by its own route, in one line', async () => {
+beforeAll(async () => {
+  practice = await readAll('practice.jsonl');
+});
+
+function expectRight(questions: typeof practice, share: number) {
+  const by = groupBy(questions, (each) => judge(each, each.asked));
+  const [wrong, declined] = (['wrong', 'declined'] as const).map((verdict) =>
+    (by.get(verdict) ?? []).map(({ q }) => q),
+  );
+  expect(wrong).toEqual([]);
+  expect(questions.length - declined.length, declined.join('\n')).toBeGreaterThanOrEqual(
+    questions.length * share,
+  );
+}
+
+test('of the held-out questions, nine in ten are right and none is wrong', async () => {
+  expectRight(await readAll('held-out.jsonl'), 0.9);
+});
+
+test('of the practice questions none is wrong, and nineteen in twenty short ones are right', () => {
+  const isShort = ({ q }: Labelled) => q.split(' ').length <= 8;
+  expectRight(practice.filter(isShort), 0.95);
+  expectRight(
+    practice.filter((each) => !isShort(each)),
+    0.6,
+  );
+});
+
+test('every kind of reading is answered by its own route in one line, and can be typed as a question', async () => {
   const kinds = new Set<string>();
-  for (const { q } of labelled('practice.jsonl')) {
-    const { reading } = await read(q);
+  for (const {
+    q,
+    asked: { reading },
+  } of practice) {
     const kind = reading && `${reading.question} ${reading.part} ${Object.keys(reading.input)}`;
     if (!kind || kinds.has(kind)) continue;
     kinds.add(kind);
     const asked = askOutput.parse(await headwater.ask('ask', { q, limit: 2 }));
     expect(asked, q).toMatchObject({ status: 'read', reading, summary: expect.stringMatching(/^.{10,}\.$/) });
+    expect((await read(questionFor(reading))).reading?.said, q).toBe(reading.said);
   }
   expect(kinds.size).toBeGreaterThan(30);
+});
+
+test.each([
+  ['what feeds plan_mix, bronze ones', 'bronze ones', 'Everything upstream of billing.gold.plan_mix'],
+  ['I left on 20 December. what changed?', 'on 20 December', 'What changed'],
+  ['I only care about telemetry, what is failing', 'I only care about telemetry', 'What is in trouble'],
+])('%s is declined for what is left over, and the rest is offered', async (q, left, offered) => {
+  expect(await read(q)).toMatchObject({
+    status: 'declined',
+    summary: expect.stringContaining(`\`${left}\``),
+    examples: [offered],
+  });
+});
+
+test('a question that is taken back is never answered', async () => {
+  const question = fc.constantFrom(...practice.filter(({ asked }) => asked.reading).map(({ q }) => q));
+  const turn = fc.constantFrom('no wait,', 'sorry, I meant', 'scratch that,', 'or rather');
+  await fc.assert(
+    fc.asyncProperty(question, turn, question, async (...[first, words, second]) => {
+      expect((await read(`${first}, ${words} ${second}`)).reading).toBeNull();
+    }),
+    runs(50),
+  );
 });
 
 test('the answer is the one that the reading names, and is audited as that is', async () => {

@@ -1,62 +1,82 @@
 /** People say why they ask. "I just inherited orders, what is it built on?" is "what is orders built on". */
-import type { Asking } from '@/lib/answers/asking';
 import { groupBy } from '@/lib/model/multimap';
-import { apart, mentionsIn, type Mention } from './mentions';
+import { wordsAsked, type Clause } from './clauses';
+import { apart, type Mention } from './mentions';
 import { Sentence } from './sentence';
 import { wordsIn, type Word } from './words';
 
-const ASKING =
-  /^(?:(?:so|ok|and|but|also|please|just) )*(?:is|are|was|were|did|does|do|has|have|can|could|will|would|should|any|anything|got|show|list|give|find|trace|follow|tell|i (?:need|want|d like)|id like)\b/;
-/** A clause such as "two hops at most" or "as of Monday" narrows the question. */
-const NARROWING = 'if|hops|directly|place|but';
-const OF_A_TIME = /^(?:back )?(?:on|in|as of|as at|between|over|during) /;
-/** The surest first, since "that" may start a clause. */
+/** Some words, and the names that were found among them. */
+export interface Phrased {
+  words: Word[];
+  mentions: Mention[];
+}
+
+/** Whether a word, with the one before and the one after it, is a pronoun. The surest first: "that" may start a clause. */
 const PRONOUNS = [
-  /\bit\b(?!['’])/i,
-  /\b(?:this|that) (?:one|table|column|job|dashboard|stuff)\b/i,
-  /\bthis\b|(?<=\b(?:does|is|did|has) )that\b/i,
+  / it /,
+  / (?:this|that) (?:one|table|column|job|dashboard|stuff|thing)$/,
+  / this |^(?:does|is|did|has) that /,
+  / its /,
 ];
 /** An aside that says one of these is about something, even if that is unknown. */
 const OF_SOMETHING = 'wrong|symptom|broken|late|fail|failing|drop|rename|retype|change|personal|erase';
 
-function isAsking(clause: Word[], text: string): boolean {
-  const sentence = new Sentence(clause, []);
-  const spoken = sentence.spokenText();
-  if (text[clause[clause.length - 1].end] === '?' || ASKING.test(spoken) || OF_A_TIME.test(spoken))
-    return true;
-  return sentence.says('^[of|in|from|to|by|on|and|me] (what|who|why|where|how|when)', NARROWING);
+export function pronounIn(words: Word[]): Word[] | undefined {
+  const keyAt = (index: number): string => words[index]?.key ?? '';
+  for (const [rank, pronoun] of PRONOUNS.entries()) {
+    const at = words.findIndex(({ key }, index) =>
+      pronoun.test(`${keyAt(index - 1)} ${key} ${keyAt(index + 1)}`),
+    );
+    if (at >= 0) return words.slice(at, at + (rank === 1 ? 2 : 1));
+  }
 }
 
-/** The question in its asking clauses, with the name that an aside gives; nothing where that is not clear. */
-export async function withoutAsides(question: Asking, text: string): Promise<string | undefined> {
-  const words = wordsIn(text);
-  const clauses = [...groupBy(words, ({ clause }) => clause).values()];
-  const asking = clauses.filter((clause) => isAsking(clause, text));
-  const asides = clauses.filter((clause) => !asking.includes(clause));
-  if (asking.length === 0 || asides.length === 0) return undefined;
-
-  const typed = (some: Word[]): string => text.slice(some[0].start, some[some.length - 1].end);
-  const since = asides.flatMap((aside) => /\bsince .+/i.exec(typed(aside)) ?? []);
-  const asked = asking.map(typed).join(', ');
-  const whole = (main: string): string => [main, ...since].join(' ');
-
-  const mentions = apart(
-    (await mentionsIn(question, text, words)).filter(({ strength }) => strength !== 'faint'),
-  );
+/** The words that are asked, with the name that an aside gives; nothing where that is not clear. */
+function wordsMeant(clauses: Clause[], { words, mentions }: Phrased): Word[] | undefined {
+  const asked = wordsAsked(clauses);
+  const spoken = apart(mentions.filter(({ strength }) => strength !== 'faint'));
   const spansOf = (test: (mention: Mention) => boolean): Word[][] =>
-    mentions.filter(test).map(({ from, to }) => words.slice(from, to));
+    spoken.filter(test).map(({ from, to }) => words.slice(from, to));
   const firm = spansOf(({ strength }) => strength === 'firm');
   const unknown = words.filter((word) => word.isName && /^\D/.test(word.key) && !firm.flat().includes(word));
   const names = [...firm, ...groupBy(unknown, ({ start }) => start).values()];
   const plain = spansOf(({ strength, cost }) => strength === 'plain' && cost === 0);
-  const isAsked = ([word]: Word[]): boolean => asking.some((clause) => clause.includes(word));
+  const isAsked = ([word]: Word[]): boolean => asked.includes(word);
   // A comma may only part a list of names.
-  if (names.some(isAsked)) return names.every(isAsked) ? whole(asked) : undefined;
-  if (names.length === 0 && plain.some(isAsked)) return whole(asked);
+  if (names.some(isAsked)) return names.every(isAsked) ? asked : undefined;
+  if (names.length === 0 && plain.some(isAsked)) return asked;
 
-  const pronoun = PRONOUNS.find((each) => each.test(asked));
+  const pronoun = pronounIn(asked);
   const [name, another] = names.length > 0 || !pronoun ? names : plain;
   if (another) return undefined;
-  if (name) return whole(pronoun ? asked.replace(pronoun, () => typed(name)) : `${asked} for ${typed(name)}`);
-  return asides.some((aside) => new Sentence(aside, []).says(OF_SOMETHING)) ? undefined : whole(asked);
+  const asides = words.filter((word) => !asked.includes(word));
+  if (!name) return new Sentence(asides, []).says(OF_SOMETHING) ? undefined : asked;
+  const { clause } = pronoun?.[0] ?? asked[asked.length - 1];
+  const put = [...(pronoun ? [] : wordsIn('for').map((word) => ({ ...word, start: -1 }))), ...name].map(
+    (word) => ({ ...word, clause }),
+  );
+  return pronoun ? asked.toSpliced(asked.indexOf(pronoun[0]), pronoun.length, ...put) : [...asked, ...put];
+}
+
+/** Whether words stood in one clause as they were typed. A name that has moved makes no longer name with its new neighbours. */
+export function wereTogether(words: Word[], clauses: Clause[]): boolean {
+  return clauses.some((clause) =>
+    words.every(({ start }) => clause.words.some((word) => word.start === start)),
+  );
+}
+
+/** The asking clauses alone. Names are not looked up again, but move with their words. */
+export function withoutAsides(clauses: Clause[], whole: Phrased): Phrased | undefined {
+  const words = wordsMeant(clauses, whole);
+  if (!words) return undefined;
+  const mentions = whole.mentions.flatMap((mention) => {
+    const own = whole.words.slice(mention.from, mention.to);
+    const from = words.findIndex((_, at) =>
+      own.every(
+        ({ start, key }, index) => words[at + index]?.start === start && words[at + index].key === key,
+      ),
+    );
+    return from < 0 ? [] : { ...mention, from, to: from + own.length };
+  });
+  return { words, mentions };
 }

@@ -55,7 +55,9 @@ const ABOUT = {
   ],
   erasure: ['erase', 'personal & drop & (who|where|holds|what) & !breaks'],
   record: ['record'],
-  unused: [`(unused|not .. (used|reads|takes)) & (in|of|from|on) X & !(takes|reads|used) (on|from|in) X`],
+  unused: [
+    `(unused|not .. (used|reads|takes)) & (in|of|from|on) [place] X & !(takes|reads|used) (on|from|in) X`,
+  ],
   violations: ['policy & !(formula|quality|computed)'],
   personalReaders: [`(${CLEAN}) & who & (reads|used|takes)`, `(${CLEAN}) & reads & !(holds|not)`],
   impact: [
@@ -121,16 +123,13 @@ const ABOUT = {
   // In "what is X upstream of?", the direction is X's own, and the answer lies the other way.
   isUpstream: ['X upstream (of|to)($| what)', 'X asSource'],
   isDownstream: ['X downstream (of|from|on)($| what)'],
-  lineage: [
-    'upstream & downstream & (and|or) & !(upstream|downstream) (tables|columns)',
-    'lineage & !(upstream|downstream|up|down|flows|takes|fed|used|fills|filled|reads|computed|written)',
-  ],
   up: [
-    'upstream',
+    'upstream & !downstream',
     'lineage .. up|up .. lineage',
     ...FEEDS_IT.map((pattern) => `${pattern} & !downstream & !to where`),
   ],
-  down: ['downstream', 'lineage .. down|down .. lineage', ...IT_FEEDS],
+  down: ['downstream', 'lineage .. down|down .. lineage', ...IT_FEEDS].map((each) => `${each} & !upstream`),
+  lineage: ['lineage', 'upstream & downstream & (and|or) & !(upstream|downstream) (tables|columns)'],
   tags: ['tags|tagged'],
   columns: ['(columns|schema|type|metrics) & !takes on', 'X .. column'].map(
     (each) => `${each} & !(how|flows)`,

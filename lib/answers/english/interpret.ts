@@ -12,13 +12,14 @@ import { isPlaceholder } from '@/lib/model/names';
 import { formatTime } from '@/lib/model/time';
 import { counted } from '@/lib/model/wording';
 import { Declined } from './declined';
+import { leftOver } from './left-over';
 import type { Mention } from './mentions';
 import { catalogNamed, narrowed } from './namesakes';
 import { parse, type Parsed } from './parse';
 import { impact } from './plans/lineage';
 import type { Meant, Plan } from './plans/plan';
 import { COST, type Span } from './ranges';
-import { PLANS, readingOf } from './reading';
+import { PLANS, questionFor, readingOf, typable } from './reading';
 import type { Understanding } from './understand';
 import { textOf } from './words';
 
@@ -120,13 +121,12 @@ class Interpreter {
       });
       if (!reading) continue;
       const { name, label, dataset, kind, column } = rootOf(this.question, place);
-      const quoted = /^[\w./:`-]+$/.test(name) ? name : `"${name}"`;
       choices.push({
         name,
         label,
         place: column === null ? placeTextOf(this.question.lineage.nodes, place.node) : dataset,
         kind: column === null ? kind : 'column',
-        q: q.slice(0, words[subject.from].start) + quoted + q.slice(words[subject.to - 1].end),
+        q: q.slice(0, words[subject.from].start) + typable(name) + q.slice(words[subject.to - 1].end),
         reading,
       });
     }
@@ -182,5 +182,10 @@ class Interpreter {
 }
 
 export async function interpret(lineage: VisibleLineage, input: AskInput): Promise<Asked> {
-  return new Interpreter(await parse(lineage, input.q, input.at), input.about).interpret();
+  const parsed = await parse(lineage, input.q, input.at);
+  const asked = await new Interpreter(parsed, input.about).interpret();
+  const left = asked.status === 'declined' ? undefined : leftOver(parsed);
+  if (left === undefined) return asked;
+  const summary = `Ask cannot account for all of ${asCode(left)}, which may change the answer. Ask one thing in one short sentence.`;
+  return reply('declined', summary, { examples: asked.reading ? [questionFor(asked.reading)] : EXAMPLES });
 }

@@ -2,63 +2,70 @@
 import type { VisibleLineage } from '@/lib/access/gate';
 import { asking, type Asking } from '@/lib/answers/asking';
 import { formatTime, parseTime } from '@/lib/model/time';
-import { withoutAsides } from './asides';
+import { wereTogether, withoutAsides, type Phrased } from './asides';
+import { clausesOf, isInAside, type Clause } from './clauses';
 import { Declined } from './declined';
 import { ONLY_A_NAME, type Intent } from './intents';
-import { readTimes, type Times } from './times';
+import { mentionsIn } from './mentions';
+import { readTimes, timesMeant, type Times } from './times';
 import { understand, type Understanding } from './understand';
 import { wordsIn } from './words';
 
 export interface Parsed {
   text: string;
+  clauses: Clause[];
   times: Times;
   /** As of the time that the text names. */
   question: Asking;
   understood: Understanding;
+  /** The asking clauses say it by themselves, with no more than a name from an aside. */
+  isAsked: boolean;
 }
 
-/** An aside tells what is planned, and the asking clause of "I will drop it. Who cares?" is only half of that. */
-const TOLD_BY_ASIDES: Intent[] = ['impact', 'erasure'];
+/** An aside tells what is planned, and the asking clause of "I will drop it. Who reads it?" is only half of that. */
+const TOLD_BY_ASIDES: Partial<Record<Intent, Intent[]>> = {
+  impact: ['down', 'readers'],
+  erasure: ['down', 'impact', 'personal'],
+};
 
-/** The more a sentence says, the likelier that a rule fits it by chance. Unknown words count threefold. */
-const MOST_TERMS = 11;
+type Outcome = Understanding | Declined;
 
-async function parseText(
-  lineage: VisibleLineage,
-  text: string,
-  at: string | undefined,
-): Promise<Parsed | Declined> {
-  const now = at === undefined ? Date.now() : parseTime(at);
-  try {
-    const { times, rest } = await readTimes(text, now);
-    if (at !== undefined) times.at ??= now;
-    const question = await asking(lineage, times.at === undefined ? undefined : formatTime(times.at));
-    return { text, times, question, understood: await understand(question, text, wordsIn(rest)) };
-  } catch (error) {
-    if (error instanceof Declined) return error;
-    throw error;
+async function understandAsked(
+  question: Asking,
+  clauses: Clause[],
+  whole: Phrased,
+): Promise<Outcome | undefined> {
+  const asked = withoutAsides(clauses, whole);
+  const short = asked && (await understand(question, asked));
+  // "It has halved, what did that?" is not "what is it?".
+  if (!short || short instanceof Declined || short.sentence.says(ONLY_A_NAME)) return undefined;
+  return short.subjects.every(({ from, to }) => wereTogether(asked.words.slice(from, to), clauses))
+    ? short
+    : undefined;
+}
+
+function likelier(whole: Outcome, short: Outcome | undefined): Pick<Parsed, 'understood' | 'isAsked'> {
+  if (!short || short instanceof Declined) {
+    if (whole instanceof Declined) throw whole;
+    return { understood: whole, isAsked: false };
   }
-}
-
-function plainly(parsed: Parsed): Parsed {
-  const { terms } = parsed.understood.sentence;
-  const unknown = terms.filter(({ sign }) => sign === 'unknown').length;
-  if (terms.length + 2 * unknown <= MOST_TERMS) return parsed;
-  throw new Declined('That says more than Ask can follow. Ask it in one short sentence.');
+  const isWhole =
+    !(whole instanceof Declined) &&
+    (whole.intent === short.intent || TOLD_BY_ASIDES[whole.intent]?.includes(short.intent));
+  return { understood: isWhole ? whole : short, isAsked: true };
 }
 
 export async function parse(lineage: VisibleLineage, text: string, at: string | undefined): Promise<Parsed> {
-  const whole = await parseText(lineage, text, at);
-  const shorter = await withoutAsides(await asking(lineage, at), text);
-  const tried = shorter === undefined ? undefined : await parseText(lineage, shorter, at);
-  // "It has halved, what did that?" is not "what is it?".
-  const short = tried instanceof Declined || tried?.understood.sentence.says(ONLY_A_NAME) ? undefined : tried;
-  if (whole instanceof Declined) {
-    if (!short) throw whole;
-    return plainly(short);
-  }
-  if (!short) return plainly(whole);
-  const { intent } = whole.understood;
-  if (intent === short.understood.intent) return whole;
-  return plainly(TOLD_BY_ASIDES.includes(intent) ? whole : short);
+  const now = at === undefined ? Date.now() : parseTime(at);
+  const { named, rest } = await readTimes(text, now);
+  const words = wordsIn(rest);
+  const clauses = clausesOf(words, rest);
+  const times = timesMeant(named, text, now, (index) => isInAside(clauses, rest, index));
+  if (at !== undefined) times.at ??= now;
+  const question = await asking(lineage, times.at === undefined ? undefined : formatTime(times.at));
+  const whole = { words, mentions: await mentionsIn(question, text, words) };
+  const outcome = await understand(question, whole);
+  const hasAsides = clauses.some(({ isAsking }) => !isAsking);
+  const short = hasAsides ? await understandAsked(question, clauses, whole) : outcome;
+  return { text, clauses, times, question, ...likelier(outcome, short) };
 }

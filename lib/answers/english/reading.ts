@@ -70,13 +70,29 @@ function periodOf(plan: Plan, times: Times): { input: Input; said: string } {
   };
 }
 
+export const typable = (name: string): string => (/^[\w./:`-]+$/.test(name) ? name : `"${name}"`);
+
+/** Where a reading is worded otherwise than a question is. */
+const AS_ASKED: Record<string, string> = {
+  ', over ': ', over the last ',
+  ', with ': ' with ',
+  'in names that hold ': 'in ',
+  'the outside job ': 'the job ',
+};
+
+/** A reading as a question that can be typed, and that is read as it. */
+export function questionFor({ said }: Reading): string {
+  return Object.entries(AS_ASKED)
+    .reduce((text, [words, asked]) => text.replace(words, asked), said)
+    .replace(/(`+) ?(.+?) ?\1(?!`)/g, (_, __, name: string) => typable(name));
+}
+
 export function readingOf(plan: Plan, times: Times): Reading {
   const { question, input, part = null, page, view = input } = plan;
   // A change that is planned for next week hits what is there today.
   if (question !== 'impact' && times.isFuture) throw new Declined(NO_FORECAST);
-  // "Last week" is no period where it may be an aside, but today's trace is not last week's.
-  const isPast =
-    question === 'trace' && times.at === undefined && (times.since ?? times.now) < times.now - 2 * DAY;
+  // Today's answer is not last week's.
+  const isPast = times.at === undefined && (times.since ?? times.now) < times.now - 2 * DAY;
   if (question !== 'impact' && (times.isPeriod || isPast) && !plan.period)
     throw new Declined(
       'That answer is of one moment, not of a period. Ask it "as of" a day, or without a time.',

@@ -10,6 +10,7 @@ const POLITE =
   '(?:(?:please|pls|just|now|hey|go ahead and|(?:can|could|would|will) you|i (?:want|need) you to) )*';
 const ORDER = new RegExp(`(?:^|, )${POLITE}(?:${ORDERS})\\b(?! (?:history|log|impact|status|of|sure))`);
 const HOW_TO = new RegExp(`\\bhow (?:(?:do|can|should) (?:i|we)|to) (?!erase|fix)(?:${ORDERS})\\b`);
+const WATCH = /\b(?:(?:alert|notify|ping|warn) me (?:if|when)|me when .*(?:changes|fails|breaks))\b/;
 const FORECAST =
   /\b(?:will|going to|likely to)\b(?: \w+){0,5} (?:fail|finish|succeed|run|be (?:late|ready|done|fixed))\b/;
 
@@ -38,7 +39,8 @@ export function refusalOf(sentence: Sentence): string | undefined {
   const text = sentence.spokenText();
   const isOrder =
     ORDER.test(text) && !sentence.says('breaks|happens|if|tell|what|where|who|why|when|stop .. fine');
-  if (isOrder || HOW_TO.test(text)) return 'Ask answers questions about lineage, and changes nothing.';
+  if (isOrder || HOW_TO.test(text) || WATCH.test(text))
+    return 'Ask answers questions about lineage, and changes nothing.';
   if (FORECAST.test(text) && !sentence.says('if|breaks|when .. (drop|rename|change)')) return NO_FORECAST;
   if (/\b(?:as of(?! now| today)|as things stood)\b/.test(text)) return UNKNOWN_TIME;
   if (sentence.says(...BEYOND))

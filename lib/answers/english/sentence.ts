@@ -63,6 +63,21 @@ export class Sentence {
     this.text = this.terms.map(({ sign }) => sign).join(' ');
   }
 
+  /** Other words of the same message, in which the same words are names. */
+  over(words: Word[]): Sentence {
+    const names = this.names.flatMap(({ sign, from, to }) => {
+      const first = words.findIndex(({ start }) => start === this.words[from].start);
+      return first < 0 ? [] : { sign, from: first, to: Math.min(words.length, first + to - from) };
+    });
+    return new Sentence(words, names);
+  }
+
+  /** The same, with a pronoun as its subject. */
+  about(pronoun: Word[]): Sentence {
+    const from = this.words.indexOf(pronoun[0]);
+    return new Sentence(this.words, [...this.names, { sign: 'X', from, to: from + pronoun.length }]);
+  }
+
   /** The number just before or after a meaning, as in "two levels". */
   numberBeside(meaning: Meaning): number | undefined {
     const { terms } = this;

@@ -13,12 +13,19 @@ interface Named {
   isFuture: boolean;
 }
 
-export type Times = Named & { now: Instant };
+/** One time in a message: where it stands, and the word such as "since" that leads it. */
+type NamedTime = Named & { typed: string; index: number; lead: string };
+
+export interface Times extends Named {
+  now: Instant;
+  /** A past time that an aside names, and that is taken to be no part of the question. */
+  aside?: string;
+}
 
 /** Names, in which a date is no time: `sales_2026`, or anything in quotes. A time in ISO form is none. */
 const NAME = /`[^`]*`|"[^"]*"|(?<!\S)(?!\d{4}-\d\d-\d\d)\S*[\p{L}\p{N}][_./]+[\p{L}\p{N}]*\p{L}\S*|\S*_\S*/gu;
 const LEAD =
-  /\b(since|after|from|compared (?:with|to)|between|as of|as at|back on|back in|before|until|on|at|in|for|over|during|within)\s+(?:the\s+)?$/i;
+  /\b(since|after|from|compared (?:with|to)|between|as of(?: the end of)?|as at|back on|back in|before|until|on|at|in|for|(?<!falls? )over|during|within)\s+(?:the\s+)?$/i;
 const UP_TO_NOW =
   /^(?:(?:in|for|over|during|within) )?(?:the )?(?:last|past|this|previous)\b(?! night| \w+day)/i;
 /** Words that the parser takes for times, and that are more often something else. */
@@ -28,8 +35,8 @@ const NO_TIME =
 const SHORT = /^(?:may|sat|sun|mon|wed|mar)$/i;
 /** After these, a lone month or weekday is a name: "above march", "the Monday review dashboard". */
 const BEFORE_A_NAME = /\b(?:the|above|below|feeds|drop|(?<!as )of)\s+$/i;
-/** In "I have to explain it on Monday", the day is the asker's own. */
-const A_DEADLINE = /\b(?:I|we)(?: have to| must| will|['’]ll) [^,.?!]*$/i;
+/** In "I have to explain it on Monday" and "if I drop it on Monday", the day is yet to come. */
+const A_PLAN = /\b(?:(?:I|we)(?: have to| must| will|['’]ll)|if) [^,.?!]*$/i;
 
 function isTime(text: string, before: string): boolean {
   const isName = /^(?!yesterday|today)\w+$/i.test(text) && BEFORE_A_NAME.test(before);
@@ -79,7 +86,10 @@ function timesOf({ text, start, end }: ParsedResult, lead: string, now: Instant)
 }
 
 /** The times of a question, and its text with blanks in their place. */
-export async function readTimes(question: string, now: Instant): Promise<{ times: Times; rest: string }> {
+export async function readTimes(
+  question: string,
+  now: Instant,
+): Promise<{ named: NamedTime[]; rest: string }> {
   const unclear = /(?<!\S)\d{1,2}(?:[./]\d{1,2}[./]\d{2,4}|\/\d{1,2})\b/.exec(question);
   if (unclear)
     throw new Declined(`${unclear[0]} may be day first or month first. Write it as 2026-03-05 or 5 March.`);
@@ -90,27 +100,42 @@ export async function readTimes(question: string, now: Instant): Promise<{ times
     .parse(plain, { instant: new Date(now), timezone: 0 })
     .filter(({ text, index }) => isTime(text, plain.slice(0, index)));
   let rest = question;
-  const every = found.flatMap((result) => {
-    const lead = LEAD.exec(plain.slice(0, result.index));
-    const [from, to] = [lead?.index ?? result.index, result.index + result.text.length];
-    rest = rest.slice(0, from) + ' '.repeat(to - from) + rest.slice(to);
-    if (A_DEADLINE.test(plain.slice(0, from))) return [];
-    return { lead: lead?.[1].toLowerCase(), ...timesOf(result, lead?.[1].toLowerCase() ?? '', now) };
-  });
-  const sinces = every.filter(({ lead }) => /^(?:since|in|over)$/.test(lead ?? ''));
-  // In "I was away last week: what changed since Monday?", the first is only an aside.
-  const all =
-    sinces.length === 1 && !every.some(({ lead }) => /^(?:as|until|between)/.test(lead ?? ''))
-      ? sinces
-      : every;
-  if (all.length === 1 && /\bsince then\b/i.test(plain))
+  const named = found.map((result) => {
+    const before = LEAD.exec(plain.slice(0, result.index));
+    const [index, to] = [before?.index ?? result.index, result.index + result.text.length];
+    // The parser takes in a comma beside a weekday, but that ends a clause.
+    const blank = question.slice(index, to).replace(/(?!^,|,$)[^]/g, ' ');
+    rest = rest.slice(0, index) + blank + rest.slice(to);
+    const lead = before?.[1].toLowerCase() ?? '';
     return {
-      times: { ...all[0], since: all[0].since ?? all[0].at, at: undefined, isPeriod: true, now },
-      rest,
+      typed: question.slice(index, to).replace(/^, *|,$/g, ''),
+      index: index + blank.indexOf(' '),
+      lead,
+      ...timesOf(result, lead, now),
     };
-  const [first = { isPeriod: false, isFuture: false }, second] = all;
-  if (all.length === 2 && all[0].lead === 'between') return { times: { ...first, at: second.at, now }, rest };
-  if (all.length > 1 && !all.every(({ isFuture }) => isFuture))
+  });
+  return { named, rest };
+}
+
+/** What the times come to. In "I was away last week: what changed since Monday?", the first is only an aside. */
+export function timesMeant(
+  named: NamedTime[],
+  text: string,
+  now: Instant,
+  isInAside: (index: number) => boolean,
+): Times {
+  const [only] = named;
+  if (named.length === 1 && /\bsince then\b/i.test(text))
+    return { since: only.since ?? only.at, isPeriod: true, isFuture: only.isFuture, now };
+  const isBound = ({ isPeriod, lead }: NamedTime): boolean => isPeriod || /^(?:as |until)/.test(lead);
+  const open = named.filter((time) => isBound(time) || !A_PLAN.test(text.slice(0, time.index)));
+  const asked = open.filter(({ index }) => !isInAside(index));
+  const meant = asked.length > 0 ? asked : open.filter(isBound);
+  const [first = { isPeriod: false, isFuture: false }, second] = meant;
+  if (meant.length === 2 && meant[0].lead === 'between') return { ...first, at: second.at, now };
+  if (meant.length > 1 && !meant.every(({ isFuture }) => isFuture))
     throw new Declined('That names several times. Give one, or a period such as "between 1 and 5 March".');
-  return { times: { ...first, now }, rest };
+  const isPast = ({ since, at }: Named): boolean => (since ?? at ?? now) < startOfDay(now);
+  const aside = open.find((time) => isPast(time) && !meant.some(({ index }) => index >= time.index));
+  return { ...first, now, aside: aside?.typed };
 }

@@ -1,15 +1,15 @@
 /** Decides which words of a question are names, and what it asks about them. */
 import type { Asking } from '@/lib/answers/asking';
+import type { Phrased } from './asides';
 import { Declined } from './declined';
 import { intentAbout, intentOverall, ONLY_A_NAME, type Intent } from './intents';
-import { mentionsIn, unknownAt, type Mention } from './mentions';
+import { unknownAt, type Mention } from './mentions';
 import { classIn, OF_A_CLASS } from './personal-class';
 import { lengthOf, type Span } from './ranges';
 import { refusalOf } from './refusals';
 import type { Sentence } from './sentence';
 import { Subjects } from './subjects';
 import { leavesMeaningOpen, widerName } from './unknown-words';
-import type { Word } from './words';
 
 export interface Understanding {
   intent: Intent;
@@ -62,8 +62,10 @@ function aboutIt(source: Subjects): Outcome {
   return typeof outcome === 'object' ? { ...outcome, pronoun } : outcome;
 }
 
-export async function understand(question: Asking, text: string, words: Word[]): Promise<Understanding> {
-  const mentions = await mentionsIn(question, text, words);
+export async function understand(
+  question: Asking,
+  { words, mentions }: Phrased,
+): Promise<Understanding | Declined> {
   const named = await classIn(question, words, mentions);
   const ofClass =
     named && firstOutcome(new Subjects(words, mentions, named), (sentence) => sentence.says(...OF_A_CLASS));
@@ -72,5 +74,5 @@ export async function understand(question: Asking, text: string, words: Word[]):
   const source = new Subjects(words, mentions);
   const outcome = aboutIt(source) ?? firstOutcome(source);
   if (typeof outcome === 'object') return outcome;
-  throw new Declined(outcome ?? 'Headwater cannot tell which of its answers that asks for.');
+  return new Declined(outcome ?? 'Headwater cannot tell which of its answers that asks for.');
 }

@@ -23,7 +23,7 @@ const MEANINGS = {
   of: 'of for s',
   with: 'with',
   it: 'it this that here',
-  me: 'i we im were_going ive weve',
+  me: 'i we im ive weve',
 
   // What is asked for
   tables: 'tables datasets views',
@@ -52,12 +52,12 @@ const MEANINGS = {
   asSource: 'as_source as_a_source as_input as_an_input as_a_dependency as_a_parent as_an_upstream',
   up: 'up',
   down: 'down',
-  directly: 'direct/ly immediate/ly',
+  directly: 'direct/ly immediate/ly first_level first_hop',
   hops: 'hop/s level/s step/s layers deep depth',
   flows:
     'feed/s/ing flow/s/ed/ing go/es gone went end_up ends_up ended_up ending_up wind_up winds_up land/s/ed/ing reach/es/ed/ing propagate/s/d propagating spread/s drive/s driving power/s/ing contribute/s/d contributing supply supplies travel/s make_up makes_up lead/s_to provide/s send/s sent copied exported passed_on leak/s/ed/ing influence/s determine/s going spread_to ending_up',
   takes:
-    'depend/s/ed/ing dependent_on rely relies relied relying use/s using consume/s consuming reference/s referencing pull/s/ed/ing inherit/s come/s came coming originate/s/d originating need/s_data require/s derive/s draw/s hang/s_off sit/s_on take/s_data get/s_its get/s_data get/s_their getting_its source_its stem/s receive/s receiving ingest/s/ing join/s/ed hanging_off lean/s_on',
+    'depend/s/ed/ing dependent_on rely relies relied relying use/s using consume/s consuming reference/s referencing pull/s/ed/ing inherit/s come/s came coming originate/s/d originating need/s_data require/s derive/s draw/s hang/s_off sit/s_on take/s_data get/s_its get/s_data get/s_their getting_its source_its stem/s receive/s receiving ingest/s/ing join/s/ed hanging_off feed/s/ing_off lean/s_on',
   fed: 'fed sourced based driven powered supplied composed taken',
   used: 'used consumed referenced needed required shown displayed relied_on depended_on',
   writes:
@@ -89,7 +89,7 @@ const MEANINGS = {
   tell: 'notify warn inform alert_first heads_up need_to_tell should_i_tell do_i_tell to_tell need/s_to_know notified warned told complain/s care/s notice yell scream be_upset miss',
   drop: 'drop/s dropping delete/s deleting deletion remove/s removing removal deprecate deprecating get_rid getting_rid got_rid kill/ing retire retiring decommission/ing nuke go/es_away went_away disappear/s sunset/ting clean_up cleanup',
   dropped: 'dropped deleted removed disappeared',
-  rename: 'rename/s renaming new_name',
+  rename: 'rename/s renaming new_name change_the_name changing_the_name',
   renamed: 'renamed',
   retype: 'retype/d retyping cast/ing recast widen/ing narrow/ing convert/ing',
   type: 'type/s datatype/s dtype',
@@ -98,7 +98,7 @@ const MEANINGS = {
     'values contents meaning semantics unit/s backfill/ed/ing recalculate/d recompute/d restate/d restating rescale rounding corrupt/ed garbage',
   change: 'change changing alter/ing modify modifying modification/s edit/ing tweak switch/ing',
   changed:
-    'changes changed modified altered edited different difference/s diff changelog history drift/ed whats_new anything_new',
+    'changes changed came_or_went modified altered edited different difference/s diff changelog history drift/ed whats_new anything_new',
   added: 'added new',
 
   // Trouble
@@ -127,7 +127,7 @@ const MEANINGS = {
   // Personal data
   personal: 'pii personal personally_identifiable sensitive gdpr privacy',
   policy:
-    'isnt_allowed arent_allowed not_supposed_to disallowed prohibited policy policies violation/s violate/s/d violating breach/es/ed/ing compliance compliant noncompliant forbidden shouldnt should_not not_allowed rule/s',
+    'against_a_policy isnt_allowed arent_allowed not_supposed_to disallowed prohibited policy policies violation/s violate/s/d violating breach/es/ed/ing compliance compliant noncompliant forbidden shouldnt should_not not_allowed rule/s',
   erase: 'erase erasing erasure forget forgotten dsar rtbf purge wipe scrub deletion_request delete_request',
   record:
     'article_30_record/s processing_record/s article_30 art_30 ropa record_of_processing records_of_processing',
@@ -166,6 +166,7 @@ const FILLER = `
   indirect/ly transitive/ly direct/ly_or_indirect/ly direct/ly_and_indirect/ly
   raw copy copies class category how_many how_far far possible_to able yes well hmm um somewhere any_idea
   im_new new_here new_to root ultimate every single main key various specific particular relevant related exact proper properly probably apparently usually normally ok_so sorry guys fyi btw ugh argh omg wtf heck earth involving concerning regarding yet whether check_if see_if know_if wonder/ing_if me_if curious_if sure_if these_days nowadays at_all anyway honestly roughly next basically somebody_else go_on_to id_like id_rather whoever whatever afterwards sitting stop_there directly_or_not for_me for_us
+  all_levels column_level table_level every_night every_day edges our_own my_own step_by_step on_earth such dont_know dont_remember cant_remember cant_recall cant_tell couldnt_tell never_understood no_idea no_clue not_sure
 `;
 
 /** `feed/s/ing_in` is `feed in`, `feeds in` and `feeding in`. */

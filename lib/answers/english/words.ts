@@ -21,14 +21,24 @@ export interface Word {
 }
 
 const MOST_WORDS = 60;
-const TOKEN =
-  /(?<stop>[,;:?!.()—–]|\s-+\s|\bso (?=i\b|wh|how\b))|["“](?<double>[^"”]+)["”]|(?<![\p{L}\p{N}])['‘](?<single>[^'’]+)['’](?!\p{L})|(?<bare>(?:`[^`]+`|[\p{L}\p{N}_/$#]|[.:@=*+-]+(?=[\p{L}\p{N}_/`])|['’](?=(?:t|ve|ll|re|m|d)\b))+)/giu;
+const WH = String.raw`(?:wh(?:at|ich|o|ere|y)|how)`;
+/** Without punctuation too, a clause starts in "… and who owns it" and in "I have no idea what feeds it". */
+const STOPS = [
+  String.raw`[,;:?!.()—–]|\s-+\s|\bso (?=i\b|wh|how\b)|\bbecause\b`,
+  String.raw`\b(?:and|but) (?=(?:now )?(?:${WH}|(?:i|when|show|list|find|help)\b|(?:is|are|do|does|did|has) (?:it|any|we|the)))`,
+  String.raw`(?<=\b(?:know|ask(?:s|ed|ing)?|idea|clue|remember|(?:find|work|figure) out)(?: me| us)?)\s+(?=${WH})`,
+];
+const QUOTED = String.raw`["“](?<double>[^"”]+)["”]|(?<![\p{L}\p{N}])['‘](?<single>[^'’]+)['’](?!\p{L})`;
+const BARE = /(?:`[^`]+`|[\p{L}\p{N}_/$#]|[.:@=*+-]+(?=[\p{L}\p{N}_/`])|['’](?=(?:t|ve|ll|re|m|d)\b))+/u;
+const TOKEN = new RegExp(`(?<stop>${STOPS.join('|')})|${QUOTED}|(?<bare>${BARE.source})`, 'giu');
 
 export function wordsIn(question: string): Word[] {
   const words: Word[] = [];
   let clause = 0;
-  // "What's" is a word, while in "orders's" the name must stand alone.
-  const text = question.replace(/\b(what|who|where|how|why|that|there|it|let)['’]s\b/gi, '$1s ');
+  // "What's" is a word, while in "orders's" the name must stand alone. "I'd" is not `id`, nor "we're" `were`.
+  const text = question
+    .replace(/\b(what|who|where|how|why|that|there|it|let)['’]s\b/gi, '$1s ')
+    .replace(/(?<=\bI)['’]d\b|(?<=\bwe)['’]re\b/gi, ({ length }) => ' '.repeat(length));
   for (const { 0: whole, index: start, groups = {} } of text.matchAll(TOKEN)) {
     if (groups.stop) {
       clause++;

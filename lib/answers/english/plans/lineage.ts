@@ -1,6 +1,7 @@
 /** Questions of what flows where, and of what a change does. */
 import { Declined } from '@/lib/answers/english/declined';
 import { UNKNOWN_TIME } from '@/lib/answers/english/refusals';
+import type { Sentence } from '@/lib/answers/english/sentence';
 import { CHANGE_LABELS } from '@/lib/model/change-labels';
 import { roleOf, type Change, type Direction } from '@/lib/model/kinds';
 import { counted, inWords } from '@/lib/model/wording';
@@ -8,6 +9,18 @@ import { details } from './details';
 import { asSince, called, isDataset, isProcess, scopeOf, type Meant, type Plan } from './plan';
 
 const DAYS_OF_A_DIFF = 7;
+
+/** The most telling first: any change may be said to change values. */
+const CHANGES_SAID: [Change, string][] = [
+  ['rename', 'rename|renamed'],
+  ['retype', 'retype|type|typename'],
+  ['drop', 'drop|dropped|droppable'],
+  ['failure', 'fail|failing|late|down|broken|if X breaks|not (writes|run|written|flows|unknown)'],
+  ['values', 'values|change|changed|formula|computed|wrong|symptom'],
+];
+
+export const changesIn = (sentence: Sentence): Change[] =>
+  CHANGES_SAID.flatMap(([change, pattern]) => (sentence.says(pattern) ? change : []));
 
 /** The change is to something in X, and not to all of it. */
 const OF_A_PART = [
@@ -44,13 +57,7 @@ export function impact({ roots, sentence }: Meant, given?: Change): Plan {
   const names = inWords.format(roots.map(called));
   if (!roots.every(isDataset))
     throw new Declined(`Nothing depends on ${names}. Ask about a table or column.`);
-  const asked = sentence.choose<Change>({
-    rename: 'rename|renamed',
-    retype: 'retype|type|typename',
-    drop: 'drop|dropped|droppable',
-    failure: 'fail|failing|late|down|broken|if X breaks|not (writes|run|written|flows|unknown)',
-    values: 'values|change|changed|formula|computed|wrong|symptom',
-  });
+  const [asked] = changesIn(sentence);
   if (!given && roots.every(({ column }) => column === null) && sentence.says(...OF_A_PART))
     throw new Declined(`That names no known column of ${names}.`);
   if (!given && !asked && sentence.says('if (me|X) unknown'))
