@@ -13,7 +13,7 @@ function tellAround(
   matched: number,
 ): void {
   tell(summary);
-  tellListed(listed, matched, '. See --limit and --offset.');
+  tellListed(listed, matched, '. See --limit.');
   tellGaps(gaps);
 }
 
