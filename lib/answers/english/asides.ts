@@ -11,23 +11,21 @@ export interface Phrased {
   mentions: Mention[];
 }
 
-/** Whether a word, with the one before and the one after it, is a pronoun. The surest first: "that" may start a clause. */
-const PRONOUNS = [
-  / it /,
-  / (?:this|that) (?:one|table|column|job|dashboard|stuff|thing)$/,
-  / this |^(?:does|is|did|has) that /,
-  / its /,
-];
+const THIS_THING = / (?:this|that) (?:one|table|column|job|dashboard|stuff|thing)$/;
+/** Each is tried on a word between its neighbours. The surest first, since "that" may start a clause. */
+const PRONOUNS = [/ it /, THIS_THING, / this |^(?:does|is|did|has) that /, / its /];
+/** What joins a name to a question that has no pronoun. It was not typed. */
+const FOR: Word = { ...wordsIn('for')[0], start: -1 };
 /** An aside that says one of these is about something, even if that is unknown. */
 const OF_SOMETHING = 'wrong|symptom|broken|late|fail|failing|drop|rename|retype|change|personal|erase';
 
 export function pronounIn(words: Word[]): Word[] | undefined {
   const keyAt = (index: number): string => words[index]?.key ?? '';
-  for (const [rank, pronoun] of PRONOUNS.entries()) {
+  for (const pronoun of PRONOUNS) {
     const at = words.findIndex(({ key }, index) =>
       pronoun.test(`${keyAt(index - 1)} ${key} ${keyAt(index + 1)}`),
     );
-    if (at >= 0) return words.slice(at, at + (rank === 1 ? 2 : 1));
+    if (at >= 0) return words.slice(at, at + (pronoun === THIS_THING ? 2 : 1));
   }
 }
 
@@ -52,13 +50,11 @@ function wordsMeant(clauses: Clause[], { words, mentions }: Phrased): Word[] | u
   const asides = words.filter((word) => !asked.includes(word));
   if (!name) return new Sentence(asides, []).says(OF_SOMETHING) ? undefined : asked;
   const { clause } = pronoun?.[0] ?? asked[asked.length - 1];
-  const put = [...(pronoun ? [] : wordsIn('for').map((word) => ({ ...word, start: -1 }))), ...name].map(
-    (word) => ({ ...word, clause }),
-  );
+  const put = (pronoun ? name : [FOR, ...name]).map((word) => ({ ...word, clause }));
   return pronoun ? asked.toSpliced(asked.indexOf(pronoun[0]), pronoun.length, ...put) : [...asked, ...put];
 }
 
-/** Whether words stood in one clause as they were typed. A name that has moved makes no longer name with its new neighbours. */
+/** Whether they were typed in one clause. A name that has moved forms no name with its new neighbours. */
 export function wereTogether(words: Word[], clauses: Clause[]): boolean {
   return clauses.some((clause) =>
     words.every(({ start }) => clause.words.some((word) => word.start === start)),

@@ -146,7 +146,7 @@ class Account {
   /** "I left on Monday" does not date "who owns X?", but it may date "what changed?". */
   time(): string | undefined {
     const mayDate = [...OF_A_PERIOD, 'cause'].includes(this.intent) || PAST.test(this.asked.spokenText());
-    return mayDate ? this.parsed.times.aside : undefined;
+    return mayDate && this.intent !== 'impact' ? this.parsed.times.aside : undefined;
   }
 }
 

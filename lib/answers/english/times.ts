@@ -36,7 +36,8 @@ const SHORT = /^(?:may|sat|sun|mon|wed|mar)$/i;
 /** After these, a lone month or weekday is a name: "above march", "the Monday review dashboard". */
 const BEFORE_A_NAME = /\b(?:the|above|below|feeds|drop|(?<!as )of)\s+$/i;
 /** In "I have to explain it on Monday" and "if I drop it on Monday", the day is yet to come. */
-const A_PLAN = /\b(?:(?:I|we)(?: have to| must| will|['’]ll)|if) [^,.?!]*$/i;
+const A_PLAN =
+  /\b(?:(?:I|we)(?: have to| must| will|['’]ll)|(?<!(?:check|see|know|me|wondering) )if) [^,.?!]*$/i;
 
 function isTime(text: string, before: string): boolean {
   const isName = /^(?!yesterday|today)\w+$/i.test(text) && BEFORE_A_NAME.test(before);
@@ -128,14 +129,14 @@ export function timesMeant(
   if (named.length === 1 && /\bsince then\b/i.test(text))
     return { since: only.since ?? only.at, isPeriod: true, isFuture: only.isFuture, now };
   const isBound = ({ isPeriod, lead }: NamedTime): boolean => isPeriod || /^(?:as |until)/.test(lead);
-  const open = named.filter((time) => isBound(time) || !A_PLAN.test(text.slice(0, time.index)));
-  const asked = open.filter(({ index }) => !isInAside(index));
-  const meant = asked.length > 0 ? asked : open.filter(isBound);
+  const isPlanned = (time: NamedTime): boolean => !isBound(time) && A_PLAN.test(text.slice(0, time.index));
+  const asked = named.filter((time) => !isInAside(time.index) && !isPlanned(time));
+  const meant = asked.length > 0 ? asked : named.filter(isBound);
   const [first = { isPeriod: false, isFuture: false }, second] = meant;
   if (meant.length === 2 && meant[0].lead === 'between') return { ...first, at: second.at, now };
   if (meant.length > 1 && !meant.every(({ isFuture }) => isFuture))
     throw new Declined('That names several times. Give one, or a period such as "between 1 and 5 March".');
   const isPast = ({ since, at }: Named): boolean => (since ?? at ?? now) < startOfDay(now);
-  const aside = open.find((time) => isPast(time) && !meant.some(({ index }) => index >= time.index));
+  const aside = named.find((time) => isPast(time) && !meant.some(({ index }) => index >= time.index));
   return { ...first, now, aside: aside?.typed };
 }
