@@ -1,6 +1,6 @@
 /**
  * Who declared edges, and why. These are stored as attributes of the declaring process, in JSON, so they have a
- * history, and are kept by pruning and backups, as any attribute is.
+ * history, share its mask, and are kept by pruning and backups, as any attribute is.
  */
 import { hash } from 'node:crypto';
 import { z } from 'zod';

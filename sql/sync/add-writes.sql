@@ -1,5 +1,5 @@
 -- Logs each write that says anything new. Rows of one write that came in different batches are not merged here:
--- each part is a row, and they are read together.
+-- each part is a row, and they are read together, so that a batch never reads stored edges.
 INSERT INTO write_log
 WITH written AS (
   SELECT scope_id, process_id, write_key, revision, min(first_seen) AS first_seen, max(last_seen) AS last_seen,

@@ -1,4 +1,4 @@
-/** dbt's manifest, catalog and run results. docs/dbt.md has the rules. */
+/** dbt's manifest, catalog and run results. docs/dbt.md says how they are used. */
 import { addTo, groupBy } from '@/lib/model/multimap';
 import { nodeKey } from '@/lib/model/names';
 import type { Context, Reading, Source, SourceFile } from '@/lib/sources/source';

@@ -1,4 +1,4 @@
-/** The workspace's REST API, with the warehouse's credentials, proxy and certificates. */
+/** The workspace's REST API, with the warehouse's credentials and certificates. */
 import { once } from 'node:events';
 import type { IncomingMessage } from 'node:http';
 import https from 'node:https';

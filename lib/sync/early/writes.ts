@@ -19,7 +19,10 @@ import { fold } from '@/lib/sync/fold';
 import type { Finished } from './finished';
 
 const EARLY = -2;
-/** It supersedes an early write, and sql/fragments/judged_writes.sql passes over it. */
+/**
+ * It supersedes an early write and states nothing, and sql/fragments/judged_writes.sql passes over it. Both rows are
+ * then deleted, so other queries of the log need not know of them.
+ */
 const WITHDRAWN = -1;
 /** How far from a statement the lineage rows that it caused may be dated. */
 const SLACK = MINUTE;
