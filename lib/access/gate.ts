@@ -18,6 +18,7 @@ import type { Engine } from '@/lib/store/engine';
 import { readerOf, type Reader } from '@/lib/store/query';
 import { gapIn, type SourceStatus } from '@/lib/store/source-status';
 import type { Head } from '@/lib/store/store';
+import { hitOrderOf } from './hit-order';
 import { Pseudonyms } from './pseudonyms';
 import type { Sight } from './sight';
 import type { Viewer } from './viewer';
@@ -93,11 +94,7 @@ export class Gate {
     const columns = new VisibleColumns(lineage.columns, nodes, this.columnTokens, existed);
     const twins = new VisibleTwins(lineage.twins, columns);
     const store = readerOf(engine, signal);
-    const order = (): HitOrder => ({
-      rank: nodes.inOrder().rank,
-      sortsColumnsOf: (dataset) => !nodes.isShown(dataset),
-      compareColumns: (first, second) => columns.compare(first, second),
-    });
+    const order = (): HitOrder => hitOrderOf(nodes, columns);
     return {
       viewer,
       nodes,

@@ -1,3 +1,5 @@
+import { EDGE_KINDS } from '@/lib/model/kinds';
+import type { Links } from './links';
 import { resetStates, SEEN, UNSEEN, type Graph } from './walk';
 
 /** In `links`: the hit is part of its parent, as a column is of a dataset that is hit whole, or as a twin is. */
@@ -41,6 +43,27 @@ type Admits = (link: number, near: number, far: number) => boolean;
 interface Crossings {
   links: number[];
   parents: number[];
+}
+
+/**
+ * Visits crossings hit by hit, and those from one hit by kind. They came in order of id, which follows names, and
+ * an answer tells nothing else of a link.
+ */
+export function forEachByKind(
+  { links, parents }: Crossings,
+  all: Links,
+  visit: (link: number, parent: number) => void,
+): void {
+  for (let from = 0, to = 0; from < links.length; from = to) {
+    while (to < links.length && parents[to] === parents[from]) to++;
+    for (let kind = 0, left = to - from; kind < EDGE_KINDS.length && left > 0; kind++) {
+      for (let index = from; index < to; index++) {
+        if (all.kind(links[index]) !== EDGE_KINDS[kind]) continue;
+        visit(links[index], parents[index]);
+        left--;
+      }
+    }
+  }
 }
 
 /** A spread never yields, so all share this. */
@@ -136,7 +159,10 @@ export class HitList {
     return crossings;
   }
 
-  /** Gives a covered column a path of its own, where the hits at some positions lead to it along admitted links. */
+  /**
+   * Gives a covered column a path of its own, where the hits at some positions lead to it along admitted links.
+   * Their order breaks ties.
+   */
   uncover(
     positions: number[],
     admits: (link: number) => boolean,
@@ -145,17 +171,20 @@ export class HitList {
     const { ids, parents, links } = this;
     const { adjacency, holds } = this.graph;
     const open = positions.filter((position) => ids[position] >= 0 && links[position] !== COVERED);
+    const places = new Map(positions.map((position, place) => [position, place]));
     for (const position of open) {
       const column = ids[position];
+      const opened: number[] = [];
       for (const layer of adjacency.layers) {
         for (let edge = layer.starts[column]; edge < layer.starts[column + 1]; edge++) {
           const link = layer.links[edge];
           const next = holds[link] === 1 && admits(link) ? positionOf(layer.far[edge]) : -1;
           if (next < 0 || links[next] !== COVERED || !(ids[parents[next]] < 0)) continue;
           [parents[next], links[next]] = [position, link];
-          open.push(next);
+          opened.push(next);
         }
       }
+      open.push(...opened.sort((a, b) => (places.get(a) ?? 0) - (places.get(b) ?? 0)));
     }
   }
 

@@ -3,7 +3,7 @@ import { isReporting } from '@/lib/model/systems';
 import type { Reader } from '@/lib/store/query';
 import { findHits } from './find-hits';
 import { FiledHits, type HitOrder, type HitsByNode } from './filed-hits';
-import { COVERED, HitList, NO_PARENT, type Hits } from './hits';
+import { COVERED, forEachByKind, HitList, NO_PARENT, type Hits } from './hits';
 import type { Lineage } from './lineage';
 import type { Moment } from './moment';
 import type { Place } from './reach';
@@ -172,19 +172,18 @@ class Spreading {
 
   private expand(level: Int32Array, admits?: (link: number) => boolean): void {
     const { hits, moment } = this;
-    const { links, parents } = hits.follow(level, (link, near, far) => {
+    const crossings = hits.follow(level, (link, near, far) => {
       // No column has an edge to itself, under any name.
       if (this.isSameColumn(near, far) && moment.links.kind(link) === 'direct') return false;
       return (!admits || admits(link)) && !this.leadsNowhere(link);
     });
     const wholeTargets: [link: number, position: number][] = [];
-    for (let index = 0; index < links.length; index++) {
-      const link = links[index];
+    forEachByKind(crossings, moment.links, (link, parent) => {
       const kind = moment.links.kind(link);
       const fails = this.severity === 'breaks' || this.leavesBrokenView(link);
-      this.hitActorsOf(link, fails ? 'breaks' : this.severity, parents[index]);
-      if (kind === 'indirect' || (kind === 'direct' && fails)) wholeTargets.push([link, parents[index]]);
-    }
+      this.hitActorsOf(link, fails ? 'breaks' : this.severity, parent);
+      if (kind === 'indirect' || (kind === 'direct' && fails)) wholeTargets.push([link, parent]);
+    });
     // Only now, so that a column whose own value is hit is listed as such.
     for (const [link, position] of wholeTargets) this.hitWhole(moment.target(link), position, link);
   }

@@ -1,8 +1,9 @@
+import { EDGE_KINDS } from '@/lib/model/kinds';
 import type { Instant } from '@/lib/model/time';
 import type { Reader } from '@/lib/store/query';
 import { FiledHits, type HitOrder, type HitsByNode } from './filed-hits';
 import { findHits } from './find-hits';
-import { COVERED, HitList, NO_PARENT, type Hits } from './hits';
+import { COVERED, HitList, NO_PARENT, wholeFirst, type Hits } from './hits';
 import type { Lineage } from './lineage';
 import type { Moment } from './moment';
 import type { Place } from './reach';
@@ -38,6 +39,14 @@ export interface Upstream extends Hits, HitsByNode {
   crossed: number[];
   /** Those of them whose columns had to be guessed. */
   guessed: number[];
+}
+
+/** A removed edge that leads up from a hit. */
+interface FormerEdge {
+  link: number;
+  /** A column, or -1 for the whole of the link's source. */
+  source: number;
+  parent: number;
 }
 
 /** Breadth first, with a pass for each kind of connection, so that each hit is explained by its surest path. */
@@ -117,14 +126,30 @@ class Climbing {
 
   private crossRemoved(dataset: number): void {
     const { moment, filed, crossed } = this;
+    const taken: FormerEdge[] = [];
     this.removals.offer(dataset, this.until, (link, source, target) => {
-      const parent = target < 0 ? filed.firstHit(dataset) : filed.positionOf(target);
+      const parent =
+        target < 0 ? filed.firstHit(dataset) : filed.positionOf(this.question.twins.of(target)[0]);
       if (parent < 0) return false;
       if (link !== crossed[crossed.length - 1]) crossed.push(link);
-      if (source < 0) this.hitWhole(moment.source(link), parent, link);
-      else this.hitColumn(source, parent, link);
+      taken.push({ link, source, parent });
       return true;
     });
+    for (const { link, source, parent } of this.surestFirst(taken)) {
+      if (source < 0) this.hitWhole(moment.source(link), parent, link);
+      else this.hitColumn(source, parent, link);
+    }
+  }
+
+  /** By kind, and then by the column that they fed. They came in order of id, which follows names. */
+  private surestFirst(edges: FormerEdge[]): FormerEdge[] {
+    if (edges.length < 2) return edges;
+    const inOrder = wholeFirst(this.hits.ids, this.question.order.compareColumns);
+    return EDGE_KINDS.flatMap((kind) =>
+      edges
+        .filter(({ link }) => this.moment.links.kind(link) === kind)
+        .sort((a, b) => inOrder(a.parent, b.parent)),
+    );
   }
 
   /** Follows the direct edges of one level. */

@@ -5,6 +5,7 @@ import { refOf, rootOf } from '@/lib/answers/describe';
 import { prunedGap, stubGap } from '@/lib/answers/horizon';
 import type { ProducingWrite, Provenance, ProvenanceInput } from '@/lib/answers/shapes/cause';
 import { runLink, statementLink } from '@/lib/answers/workspace-links';
+import type { Span } from '@/lib/graph/spans';
 import type { RunState } from '@/lib/model/kinds';
 import { groupBy } from '@/lib/model/multimap';
 import { formatTime, type Instant } from '@/lib/model/time';
@@ -39,10 +40,13 @@ function stagesOf({ at }: Asking, paths: Paths): Stage[] {
   return [...stages.values()].sort((a, b) => a.depth - b.depth);
 }
 
-/** When the process that reads it last wrote what it fed; through a view, when that was read. */
-function readAtOf({ fed, readAt }: Stage): Instant {
+/** When a process that reads it last wrote what it fed; through a view, when that was read. */
+function readAtOf({ moment }: Asking, { node, fed, readAt }: Stage): Instant {
   if (!fed) return readAt;
-  const readers = fed.stage.writes.filter(({ spans }) => spans.some((span) => span.link_id === fed.link));
+  // Which of several such links the walk took first depends on their ids.
+  const isAlike = ({ link_id: link }: Span): boolean =>
+    moment.source(link) === node && moment.links.kind(link) === moment.links.kind(fed.link);
+  const readers = fed.stage.writes.filter(({ spans }) => spans.some(isAlike));
   return readers.length > 0 ? Math.max(...readers.map(({ written }) => written)) : fed.stage.readAt;
 }
 
@@ -52,7 +56,7 @@ async function findWrites(question: Asking, paths: Paths, listed: Stage[]): Prom
   for (const { fed } of needed) if (fed) needed.add(fed.stage);
   const crossed = new Set(paths.upstream.crossed);
   for (const [, level] of [...groupBy([...needed], ({ depth }) => depth)].sort(([a], [b]) => a - b)) {
-    for (const stage of level) stage.readAt = readAtOf(stage);
+    for (const stage of level) stage.readAt = readAtOf(question, stage);
     const wanted = level
       .filter(({ node }) => isStored(question.lineage.nodes, node))
       .flatMap(({ node: dataset, readAt }) => {

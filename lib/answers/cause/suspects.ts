@@ -1,9 +1,11 @@
+import type { VisibleNodes } from '@/lib/access/visible-nodes';
 import type { Asking } from '@/lib/answers/asking';
 import { touchesColumn, type ChangeLog } from '@/lib/answers/changes/change-log';
 import type { RecordedChange } from '@/lib/answers/changes/recorded';
 import { lasts, type Trouble } from '@/lib/answers/quality/trouble';
 import type { Troubles } from '@/lib/answers/quality/troubles';
 import { CHANGE_KINDS } from '@/lib/answers/shapes/changes';
+import { TROUBLED } from '@/lib/answers/shapes/quality';
 import { COVERED, NO_PARENT } from '@/lib/graph/hits';
 import { compareNames, foldCase, sharesValues } from '@/lib/model/names';
 import { DAY, type Instant } from '@/lib/model/time';
@@ -22,6 +24,20 @@ export type Candidate = Rankable & Evidence & { position: number };
 
 const inListOrder = (a: RecordedChange, b: RecordedChange): number =>
   CHANGE_KINDS.indexOf(a.kind) - CHANGE_KINDS.indexOf(b.kind) || compareNames(a.column ?? '', b.column ?? '');
+
+/** Troubles are sorted once for all viewers, so their ties follow the names of hidden checks and processes. */
+function inShownOrder(nodes: VisibleNodes): (a: Trouble, b: Trouble) => number {
+  const { rank } = nodes.inOrder();
+  const nameOf = (trouble: Trouble): string =>
+    trouble.kind + (('check' in trouble && nodes.isShown(trouble.check.of) && trouble.check.name) || '');
+  const placeOf = ({ process }: Trouble): number => (process === null ? -1 : rank[process]);
+  return (a, b) =>
+    TROUBLED.indexOf(a.status) - TROUBLED.indexOf(b.status) ||
+    a.began - b.began ||
+    compareNames(nameOf(a), nameOf(b)) ||
+    placeOf(a) - placeOf(b) ||
+    a.ended - b.ended;
+}
 
 function oncePer<Item>(items: readonly Item[], keyOf: (item: Item) => string | number): Item[] {
   return [...new Map(items.map((item) => [keyOf(item), item])).values()];
@@ -54,7 +70,9 @@ export class Suspects {
         if (!nodes.isShown(node)) return this.ofHidden(node, troubles, changes);
         return [
           ...changes.toSorted(inListOrder).flatMap((change) => this.ofChange(change)),
-          ...troubles.flatMap((trouble) => this.ofTrouble(trouble, timingOf(nodes, trouble, troubles))),
+          ...troubles
+            .toSorted(inShownOrder(nodes))
+            .flatMap((trouble) => this.ofTrouble(trouble, timingOf(nodes, trouble, troubles))),
         ];
       });
   }
