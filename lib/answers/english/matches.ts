@@ -104,7 +104,7 @@ export async function matchesIn({ lineage, moment }: Asking, words: Word[]): Pro
   }
   const ofNodes = new Map<number, Range[]>();
   for (const [name, ranges] of known.nodes.find(words, true)) {
-    for (const node of known.nodesNamed.get(name) ?? []) {
+    for (const node of known.nodesNamed(name)) {
       for (const own of ranges) {
         const grown = add({ node, column: null }, own, (growing) => growNode(growing, node));
         for (const holder of [own, grown]) addTo(ofNodes, node, holder);
