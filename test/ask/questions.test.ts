@@ -211,6 +211,27 @@ describe('a name', () => {
     expect(asked.reading?.input.node).toBe('analytics.scratch.price_sensitivity.mrr_usd');
   });
 
+  test('that is hidden is in no offered reading, and gets the reply of an unknown one', async () => {
+    const viewer = restrictedTo(['billing.gold']);
+    const replyTo = (q: string) => headwater.ask('ask', { q: `${q}, bronze ones`, answer: false }, viewer);
+    expect((await replyTo('what feeds plan_mix')).examples).toEqual([
+      'Everything upstream of billing.gold.plan_mix',
+    ]);
+    for (const q of ['what feeds NAME', 'what breaks if I drop NAME', 'who owns NAME']) {
+      const replies = [];
+      // The owner has met the first, so the store's lexicon holds it. The second is a typo of it.
+      for (const name of ['fx_rates', 'fx_ratse', 'fx_qzqzq'])
+        replies.push(JSON.stringify(await replyTo(q.replace('NAME', name))).replaceAll(name, 'NAME'));
+      expect(new Set(replies).size, q).toBe(1);
+    }
+  });
+
+  test('is of the time asked about, whatever times were asked about before', async () => {
+    expect((await read('what feeds plan_mix')).status).toBe('read');
+    expect((await read('what feeds plan_mix as of 2020-01-01')).status).toBe('declined');
+    expect((await read('what feeds plan_mix')).status).toBe('read');
+  });
+
   test('may be "it"', async () => {
     const q = 'what changed above it since Tuesday?';
     expect(await inputOf(q, { about: 'billing.gold.arr' })).toEqual({
@@ -254,7 +275,7 @@ test.each([
   ['what will fail tomorrow', 'foretells nothing'],
   ['what feeds company_kpis since Monday', 'not of a period'],
   ['what changed since 3/4', 'day first or month first'],
-  ['what changed above plan_mix since Christmas', 'time is not understood'],
+  ['what changed above plan_mix since Easter', 'time is not understood'],
   ['what fed plan_mix last week', 'not of a period'],
   ['what feeds plan_mix as of 2020-01-01', 'Nothing was known'],
   ['what breaks if I drop name from plan_mix', 'no known column'],

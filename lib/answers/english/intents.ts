@@ -20,10 +20,11 @@ const FEEDS_IT = [
   'X .. filled .. (of|by)',
   'from .. where .. X',
   'where .. X from$',
-  'used [directly|in|by|on|of|to|fills|writes|computed|unknown] X',
+  'used [directly] (in|by|on|of|to) [in|by|on|of|to|fills|writes|computed|unknown] X',
   '(fed|fills|filled) [directly] X',
   `(${THINGS}) .. X .. of$`,
   'X .. reads & !reads by',
+  '^what reads by X',
 ];
 const IT_FEEDS = [
   `(flows|fed|filled|computed|written) [directly] (from|on|with) X`,
@@ -31,7 +32,7 @@ const IT_FEEDS = [
   '(takes|used|reads) [directly|on|from|of|to] X',
   'X .. (flows|used|fills)',
   'flows X & where & !from & !to X',
-  'where .. X .. (holds|reads)',
+  'where .. X .. (holds|reads|written to)',
 ];
 
 /** These need something to be about. */
@@ -68,6 +69,7 @@ const ABOUT = {
     'happens & if',
     'typename .. typename & !(changed|why|cause)',
     'tell & if',
+    'if X not (writes|written|run|flows)',
     `happens & when & (${PLANNED}|fail|failing|late|broken|wrong|down|not|values)`,
     `if & (${PLANNED}|fail|failing|late|down|values|typename) & !(why|cause) & !if .. changed (upstream|in|on|to)`,
     `(tell|fine|problem) & (drop|rename|retype|change) & !why & !X .. change$`,
@@ -105,9 +107,9 @@ const ABOUT = {
   owner: ['owner', '^who (table|job|dashboard) X'],
   writers: [
     `(${ACTORS}) .. (writes|fills|filled|written) [to|in|of] X`,
-    'writes [to|in|of] X',
+    'writes [to|in|of] X|^what written to X',
     `X .. (written|filled) .. by & (${ACTORS})`,
-    'X .. written',
+    'X .. written & !where X written to',
     '(jobs|job) .. flows [to] X',
     'X writes$ & !what',
     KEEPS_IT,
@@ -119,16 +121,20 @@ const ABOUT = {
     'X .. reads by',
     'X reads$ & !what',
     'X unused',
+    // Here "queries" is a verb.
+    '^who jobs X$',
   ],
   // In "what is X upstream of?", the direction is X's own, and the answer lies the other way.
-  isUpstream: ['X upstream (of|to)($| what)', 'X asSource'],
+  isUpstream: ['X upstream (of|to)($| what)', 'X asSource', '^who upstream X$'],
   isDownstream: ['X downstream (of|from|on)($| what)'],
   up: [
     'upstream & !downstream',
-    'lineage .. up|up .. lineage',
+    'lineage .. up|up .. lineage|hops up',
     ...FEEDS_IT.map((pattern) => `${pattern} & !downstream & !to where`),
   ],
-  down: ['downstream', 'lineage .. down|down .. lineage', ...IT_FEEDS].map((each) => `${each} & !upstream`),
+  down: ['downstream', 'lineage .. down|down .. lineage|hops down', ...IT_FEEDS].map(
+    (each) => `${each} & !upstream`,
+  ),
   lineage: ['lineage', 'upstream & downstream & (and|or) & !(upstream|downstream) (tables|columns)'],
   tags: ['tags|tagged'],
   columns: ['(columns|schema|type|metrics) & !takes on', 'X .. column'].map(
@@ -150,16 +156,10 @@ const OVERALL = {
     `(${THINGS}|what) .. me .. drop`,
     `(${THINGS}) .. (breaks|fine) to drop`,
   ],
-  coverage: ['coverage', '(missing|not) [column] lineage', 'lineage missing'],
+  coverage: ['coverage', '(missing|not) [in|column] lineage', 'lineage missing'],
   freshness: ['fresh & !(tables|jobs|dashboards|not)', 'lineage & (late|written|when)'],
   changes: ['changed|change|dropped|renamed|retype', `added & (${THINGS})`],
-  failing: [
-    'failing|fail|late|warned|broken|problem',
-    'quality',
-    'not fresh',
-    '^[what] wrong$',
-    '^[what] breaks$',
-  ],
+  failing: ['failing|fail|late|warned|broken|problem', 'quality', 'not fresh', '^[what] (wrong|breaks)$'],
 };
 
 export type Intent = keyof typeof ABOUT | keyof typeof OVERALL;

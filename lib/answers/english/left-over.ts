@@ -19,7 +19,7 @@ const OF_A_PERIOD: Intent[] = ['changes', 'personalReaders', 'unused'];
 const TAKES_BACK =
   /\b(?:no wait|wait no|i meant?|scratch that|make that|or rather|actually no|never ?mind|instead|unlike|other one)\b|^(?:no|wait)$/;
 const LEAVES_OUT =
-  /\b(?:not (?:just|only|the)|(?:more|less|fewer) than|leav\w+ out|skip\w*|outside|ignor\w+|besides|after \w+ing)\b/;
+  /\b(?:not (?:just|only|the)|(?<!no )(?:more|less|fewer) than|leav\w+ out|skip\w*|outside|ignor\w+|besides|after \w+ing)\b/;
 /** An opinion is asked for. */
 const ADVICE = /^should (?:i|we)\b|\b(?:good|bad) idea\b/;
 /** Ask does not know what is the asker's. */
@@ -28,7 +28,8 @@ const MINE = /\bmy (?:team|tables|jobs|pipelines|dashboards|stuff)\b/;
 const A_REMARK = /\b(?:i|we|im|ive|it|its|thats|is|are|was)\b/;
 const ONLY = /\b(?:only(?! i\b)|just the)\b/;
 /** These mean a time, so one must have been read. */
-const BACK_THEN = /\b(?:used to|back then|previously|at the time|as of(?! now)|as things stood)\b/;
+const BACK_THEN =
+  /\b(?:(?<!\b(?:whats|is|are|was|were|gets?) (?:X )*)used to|back then|previously|at the time|as of(?! now)|as things stood)\b/;
 const A_TIME = /\b(?:since|ago|during|until|while|(?:day|week|weekend|month|quarter|sprint)s?)\b/;
 const PAST = /\b(?:was|were|did|had|fed|wrote)\b/;
 
@@ -48,7 +49,8 @@ class Account {
 
   private inAnyClause(clause: Sentence): boolean {
     const { times, clauses } = this.parsed;
-    const spoken = clause.spokenText();
+    // As typed, since "meant" would be mended to "means".
+    const spoken = clause.spokenText('key');
     return (
       TAKES_BACK.test(spoken) ||
       LEAVES_OUT.test(spoken) ||

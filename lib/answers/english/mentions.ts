@@ -36,6 +36,10 @@ export const unknownAt = ({ from, to }: Span): Mention => ({
 
 function strengthOf(words: Word[], { from, to, own }: Match): Strength {
   const spoken = words.slice(own.from, own.to);
+  // In "if orders is deleted", the column `is_deleted` is not meant.
+  const followsName = from === own.from && words[from - 1]?.isEnglish === false;
+  if (followsName && to === own.to && !spoken[0].isName && /^(?:is|has|was)$/.test(spoken[0].key))
+    return 'faint';
   if (spoken.every(({ isEnglish }) => isEnglish)) return to - from > 1 ? 'doubtful' : 'faint';
   if (to - from > 1 || spoken[0].isName) return 'firm';
   // A typo of a name that is as near to an English word is taken for that.

@@ -28,13 +28,11 @@ const TOLD_BY_ASIDES: Partial<Record<Intent, Intent[]>> = {
   erasure: ['down', 'impact', 'personal'],
 };
 
-type Outcome = Understanding | Declined;
-
 async function understandAsked(
   question: Asking,
   clauses: Clause[],
   whole: Phrased,
-): Promise<Outcome | undefined> {
+): Promise<Understanding | undefined> {
   const asked = withoutAsides(clauses, whole);
   const short = asked && (await understand(question, asked));
   // "It has halved, what did that?" is not "what is it?".
@@ -44,15 +42,14 @@ async function understandAsked(
     : undefined;
 }
 
-function likelier(whole: Outcome, short: Outcome | undefined): Pick<Parsed, 'understood' | 'isAsked'> {
-  if (!short || short instanceof Declined) {
-    if (whole instanceof Declined) throw whole;
-    return { understood: whole, isAsked: false };
+function likelier(whole: Understanding | Declined, short: Understanding | undefined): Understanding {
+  if (whole instanceof Declined) {
+    if (short) return short;
+    throw whole;
   }
-  const isWhole =
-    !(whole instanceof Declined) &&
-    (whole.intent === short.intent || TOLD_BY_ASIDES[whole.intent]?.includes(short.intent));
-  return { understood: isWhole ? whole : short, isAsked: true };
+  return !short || whole.intent === short.intent || TOLD_BY_ASIDES[whole.intent]?.includes(short.intent)
+    ? whole
+    : short;
 }
 
 export async function parse(lineage: VisibleLineage, text: string, at: string | undefined): Promise<Parsed> {
@@ -66,6 +63,7 @@ export async function parse(lineage: VisibleLineage, text: string, at: string | 
   const whole = { words, mentions: await mentionsIn(question, text, words) };
   const outcome = await understand(question, whole);
   const hasAsides = clauses.some(({ isAsking }) => !isAsking);
-  const short = hasAsides ? await understandAsked(question, clauses, whole) : outcome;
-  return { text, clauses, times, question, ...likelier(outcome, short) };
+  const short = hasAsides ? await understandAsked(question, clauses, whole) : undefined;
+  const isAsked = !hasAsides || short !== undefined;
+  return { text, clauses, times, question, understood: likelier(outcome, short), isAsked };
 }

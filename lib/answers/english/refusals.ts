@@ -6,9 +6,15 @@ const ORDERS =
   'add|alter|assign|backfill|build|cancel|change|create|delete|deploy|disable|draft|drop|erase|fix|generate|insert|' +
   'kick|load|make|mark|mask|move|pause|purge|refresh|remove|rename|re ?run|restart|restore|retry|run|select|send|set|' +
   'start|stop|tag|trigger|truncate|undo|update|wipe|write';
+/** "How do I retire it?" asks for the impact, but "retire it" is an order. */
+const CHANGES =
+  'cast|convert|decommission|deprecate|edit|get rid|kill|modify|narrow|nuke|recalculate|recast|recompute|redefine|' +
+  'restate|retire|retype|sunset|switch|tweak|widen';
 const POLITE =
-  '(?:(?:please|pls|just|now|hey|go ahead and|(?:can|could|would|will) you|i (?:want|need) you to) )*';
-const ORDER = new RegExp(`(?:^|, )${POLITE}(?:${ORDERS})\\b(?! (?:history|log|impact|status|of|sure))`);
+  '(?:(?:just|now|hey|ok|okay|yes|and|then|go|lets|(?:can|could|would|will) (?:you|someone|somebody)|i (?:want|need) you to) )*';
+const ORDER = new RegExp(
+  `(?:^|, |\\b(?:so|please|pls|kindly|go ahead and) )${POLITE}(?:${ORDERS}|${CHANGES}|mind \\w+ing (?=X))\\b(?! (?:history|log|impact|status|(?<!rid )of|sure))`,
+);
 const HOW_TO = new RegExp(`\\bhow (?:(?:do|can|should) (?:i|we)|to) (?!erase|fix)(?:${ORDERS})\\b`);
 const WATCH = /\b(?:(?:alert|notify|ping|warn) me (?:if|when)|me when .*(?:changes|fails|breaks))\b/;
 const FORECAST =

@@ -1,6 +1,7 @@
 /** A question as the rules see it: meanings, with a letter in the place of each name. */
 import type { Span } from './ranges';
 import type { Meaning } from './vocabulary';
+import { signInContext } from './voice';
 import { phraseAt, type Word } from './words';
 
 /** `X` is what the question is about, `C` a class of personal data, `N` a number and `unknown` any other word. */
@@ -34,7 +35,7 @@ function termsOf(words: Word[], given: Term[]): Term[] {
     else if (sign) terms.push({ sign, from, to });
     from = to;
   }
-  return terms;
+  return terms.map((term, index) => ({ ...term, sign: signInContext(terms, index, words) }));
 }
 
 const compiled = new Map<string, RegExp>();
@@ -93,10 +94,10 @@ export class Sentence {
   }
 
   /** The words themselves, fillers too, with `X` for each of a name and a comma between clauses. */
-  spokenText(): string {
+  spokenText(form: 'english' | 'key' = 'english'): string {
     const { words, names } = this;
-    const spoken = words.map(({ english, clause }, index) => {
-      const word = names.some(({ from, to }) => from <= index && index < to) ? 'X' : english;
+    const spoken = words.map(({ [form]: text, clause }, index) => {
+      const word = names.some(({ from, to }) => from <= index && index < to) ? 'X' : text;
       return clause < words[index + 1]?.clause ? `${word},` : word;
     });
     return spoken.join(' ');

@@ -39,6 +39,19 @@ const BEFORE_A_NAME = /\b(?:the|above|below|feeds|drop|(?<!as )of)\s+$/i;
 const A_PLAN =
   /\b(?:(?:I|we)(?: have to| must| will|['’]ll)|(?<!(?:check|see|know|me|wondering) )if) [^,.?!]*$/i;
 
+/** Days that have one date everywhere, as month and day. "Christmas" alone is a season, but for a bound. */
+const HOLIDAYS: Record<string, [number, number]> = {
+  'christmas eve': [12, 24],
+  'christmas day|(?<=(?:since|before) )christmas(?! eve)': [12, 25],
+  'boxing day': [12, 26],
+  "new year['’]?s eve": [12, 31],
+  "new year['’]?s day": [1, 1],
+};
+const HOLIDAY_PARSERS = Object.entries(HOLIDAYS).map(([name, [month, day]]) => ({
+  pattern: () => new RegExp(`\\b(?:${name})\\b`, 'i'),
+  extract: () => ({ month, day }),
+}));
+
 function isTime(text: string, before: string): boolean {
   const isName = /^(?!yesterday|today)\w+$/i.test(text) && BEFORE_A_NAME.test(before);
   return !isName && !NO_TIME.test(text) && (!SHORT.test(text) || LEAD.test(before));
@@ -95,9 +108,9 @@ export async function readTimes(
   if (unclear)
     throw new Declined(`${unclear[0]} may be day first or month first. Write it as 2026-03-05 or 5 March.`);
   // Loaded here, so that other commands start without it.
-  const { casual } = await import('chrono-node/en');
+  const { casual, Chrono } = await import('chrono-node/en');
   const plain = question.replace(NAME, (name) => '#'.repeat(name.length));
-  const found = casual
+  const found = new Chrono({ parsers: [...HOLIDAY_PARSERS, ...casual.parsers], refiners: casual.refiners })
     .parse(plain, { instant: new Date(now), timezone: 0 })
     .filter(({ text, index }) => isTime(text, plain.slice(0, index)));
   let rest = question;

@@ -31,11 +31,20 @@ function isOnlyAName({ words }: Sentence, subject: Mention): boolean {
   return subject.strength === 'firm' && words.length - lengthOf(subject) <= 4;
 }
 
+/** In "what needs X?" and "how do you get X?", the verb is a filler, and yet it is what asks. */
+function hasLostItsVerb(sentence: Sentence): boolean {
+  const isOfBeing = /\b(?:whats|hows|wheres|is|are|was|about)\b|\bdo$|^\w+ (?:in )?X\b/.test(
+    sentence.spokenText(),
+  );
+  return !isOfBeing && sentence.says('^(what|how|where) [in] X$ & !stop');
+}
+
 function outcomeOf(source: Subjects, subjects: Mention[]): Outcome {
   const sentence = source.sentenceWith(subjects);
   const refusal = refusalOf(sentence);
   const intent = subjects.length > 0 ? intentAbout(sentence) : intentOverall(sentence);
   if (refusal || !intent) return refusal;
+  if (hasLostItsVerb(sentence)) return undefined;
   if (intent === 'search') return { intent, sentence, subjects: [source.searchedFor(subjects[0])] };
   if (sentence.says(ONLY_A_NAME) && !isOnlyAName(sentence, subjects[0])) return undefined;
   const [wider] = subjects.flatMap(

@@ -55,17 +55,18 @@ const MEANINGS = {
   directly: 'direct/ly immediate/ly first_level first_hop',
   hops: 'hop/s level/s step/s layers deep depth',
   flows:
-    'feed/s/ing flow/s/ed/ing go/es gone went end_up ends_up ended_up ending_up wind_up winds_up land/s/ed/ing reach/es/ed/ing propagate/s/d propagating spread/s drive/s driving power/s/ing contribute/s/d contributing supply supplies travel/s make_up makes_up lead/s_to provide/s send/s sent copied exported passed_on leak/s/ed/ing influence/s determine/s going spread_to ending_up',
+    'feed/s/ing flow/s/ed/ing go/es gone went end_up ends_up ended_up ending_up wind_up winds_up land/s/ed/ing reach/es/ed/ing propagate/s/d propagating spread/s drive/s driving power/s/ing contribute/s/d contributing supply supplies travel/s make_up makes_up lead/s_to provide/s send/s sent copied exported passed_on leak/s/ed/ing influence/s determine/s going spread_to underlie/s underpin/s get/s_into make/s_its_way make_their_way find/s_its_way find_their_way',
   takes:
-    'depend/s/ed/ing dependent_on rely relies relied relying use/s using consume/s consuming reference/s referencing pull/s/ed/ing inherit/s come/s came coming originate/s/d originating need/s_data require/s derive/s draw/s hang/s_off sit/s_on take/s_data get/s_its get/s_data get/s_their getting_its source_its stem/s receive/s receiving ingest/s/ing join/s/ed hanging_off feed/s/ing_off lean/s_on',
-  fed: 'fed sourced based driven powered supplied composed taken',
+    'depend/s/ed/ing dependent_on rely relies relied relying use/s using consume/s consuming reference/s referencing pull/s/ed/ing inherit/s come/s came coming originate/s/d originating need/s_data require/s derive/s draw/s hang/s_off sit/s_on take/s_data get/s_its get/s_data get/s_their getting_its source_its stem/s receive/s receiving ingest/s/ing join/s/ed hanging_off feed/s/ing_off lean/s/ed_on drew follows source_from what_sources_from take/s_as_input run/s_off work/s_off',
+  fed: 'fed sourced based driven powered supplied composed taken trained influenced determined',
   used: 'used consumed referenced needed required shown displayed relied_on depended_on',
   writes:
     'write/s writing wrote writer/s producer/s insert/s/ing append/s merge/s overwrite/s maintain/s refresh/es/ing update/s updating load/s/ing touch/es put/s_data overwriting put/s_rows',
   fills:
     'populate/s populating produce/s producing create/s creating build/s building generate/s generating fill/s/ing materialise/s materialize/s compute/s calculate/s',
   written: 'written loaded refreshed updated maintained overwritten inserted',
-  filled: 'populated produced created built generated filled made materialised materialized',
+  filled:
+    'populated produced created built generated filled made materialised materialized assembled constructed compiled aggregated extracted stitched_together pieced_together rolled_up',
   reads:
     'read/s/ing reader/s query querying queried access/es/ed/ing look/s/ed/ing_at viewed opened touched select/s_from',
   computed: 'calculated computed derived defined worked_out transformed put_together',
@@ -80,7 +81,7 @@ const MEANINGS = {
   describe: 'describe description detail/s info information tell_me_about overview open metadata',
   meaning: 'explain mean/s',
   holds:
-    'contain/s/ing hold/s/ing held store/s/d storing live/s keep/s kept include/s located appear/s exist/s carry carries',
+    'contain/s/ing hold/s/ing held store/s/d storing live/s keep/s kept include/s located appear/s show/s_up turn/s_up surface/s exist/s carry carries',
 
   // Changes that are planned
   breaks:
@@ -95,33 +96,33 @@ const MEANINGS = {
   type: 'type/s datatype/s dtype',
   typename: 'int integer bigint smallint long string varchar decimal double float boolean bool numeric',
   values:
-    'values contents meaning semantics unit/s backfill/ed/ing recalculate/d recompute/d restate/d restating rescale rounding corrupt/ed garbage',
+    'values contents meaning semantics unit/s backfill/ed/ing recalculate/d recompute/d restate/d restating redefine/d redefining new_logic new_formula new_definition new_calculation rescale rounding corrupt/ed garbage',
   change: 'change changing alter/ing modify modifying modification/s edit/ing tweak switch/ing',
   changed:
-    'changes changed came_or_went modified altered edited different difference/s diff changelog history drift/ed whats_new anything_new',
+    'changes make_changes making_changes changed came_or_went modified altered edited different difference/s diff changelog history drift/ed whats_new anything_new',
   added: 'added new',
 
   // Trouble
   fail: 'fail/s/ure/ures outage crash/es goes_down go_down is_down went_down stop/s/ped',
   failing: 'failing failed red erroring error/s errored on_fire unhealthy trouble incident/s crashed',
-  late: 'late stale delayed overdue lagging outdated out_of_date',
+  late: 'late stale delayed overdue lagging outdated out_of_date behind_schedule',
   warned: 'warn_level warning/s',
   wrong:
     'wrong incorrect off weird odd strange funny bad suspicious fishy inaccurate unexpected mismatch/ed mismatching discrepancy nonsense messed_up inflated doubled duplicated duplicates too_low too_high so_low so_high',
   symptom:
-    'low/er high/er spike/d/s spiking jump/ed dip/ped fell fall/ing tanked null/s empty blank zero/s negative flat add_up match/es right correct',
+    'low/er high/er spike/d/s spiking jump/ed dip/ped fell fall/ing tanked halved plummeted null/s empty blank zero/s negative flat add_up match/es right correct',
   broken: 'broken broke',
   cause:
     'root_cause/s cause/s/d causing rca debug/ging diagnose investigate troubleshoot culprit suspect/s blame what_happened whats_up whats_going_on going_on the_matter fault',
   rerun: 'rerun re_run run_again rerunning',
   problem: 'problem/s issue/s',
   quality:
-    'safe_to_use ok_to_use quality dq health healthy expectation/s checks tests assertion/s badge pass/ed/ing trust/ed trustworthy reliable green status_of on_time',
+    'everything_ok everything_okay everything_fine safe_to_use ok_to_use quality dq health healthy expectation/s checks tests assertion/s badge pass/ed/ing trust/ed trustworthy reliable green status_of on_time',
   fine: 'ok okay fine good alright',
   fresh: 'fresh freshness up_to_date how_current how_recent how_old sync/ed/ing lag',
   unused: 'unused dead orphan/ed/s abandoned obsolete idle unread unqueried unreferenced what_can_go',
   droppable: 'can_be_deleted can_be_dropped can_be_removed can_go',
-  missing: 'missing incomplete gap/s absent',
+  missing: 'missing incomplete gap/s absent how_complete cant_see dont_see',
   coverage: 'coverage',
 
   // Personal data
@@ -166,6 +167,7 @@ const FILLER = `
   indirect/ly transitive/ly direct/ly_or_indirect/ly direct/ly_and_indirect/ly
   raw copy copies class category how_many how_far far possible_to able yes well hmm um somewhere any_idea
   im_new new_here new_to root ultimate every single main key various specific particular relevant related exact proper properly probably apparently usually normally ok_so sorry guys fyi btw ugh argh omg wtf heck earth involving concerning regarding yet whether check_if see_if know_if wonder/ing_if me_if curious_if sure_if these_days nowadays at_all anyway honestly roughly next basically somebody_else go_on_to id_like id_rather whoever whatever afterwards sitting stop_there directly_or_not for_me for_us
+  can_someone can_somebody could_someone could_somebody cheers ta kindly no_rush good_morning good_afternoon good_evening in_advance at_most no_more_than top_of in_here
   all_levels column_level table_level every_night every_day edges our_own my_own step_by_step on_earth such dont_know dont_remember cant_remember cant_recall cant_tell couldnt_tell never_understood no_idea no_clue not_sure
 `;
 

@@ -19,7 +19,7 @@ export function quality(meant: Meant): Plan {
     };
   }
   const status = meant.sentence.choose({
-    late: '(late|not fresh) & !(failing|fail|broken)',
+    late: '(late|not fresh|not (writes|written) quality) & !(failing|fail|broken)',
     warned: 'warned & !(failing|fail)',
   });
   const said = `What is ${status ?? 'in trouble'}${scopeOf(meant)}`;

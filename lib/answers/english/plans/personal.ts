@@ -23,7 +23,7 @@ export function personal(meant: Meant): Plan {
       'No answer lists just the unprotected. Ask where personal data is, or for violations.',
     );
   const status = sentence.choose({
-    inherited: 'untagged|not .. (tagged|tags)|missing tags',
+    inherited: 'untagged|not .. (tagged|tags)|missing tags|columns takes C',
     residual: 'residual',
     protected: 'protected',
     possible: 'possible',
