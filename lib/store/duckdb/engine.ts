@@ -90,13 +90,8 @@ class DuckDbEngine implements Engine {
     return this.using((session) => session.run(statement, parameters));
   }
 
-  /** An appender that commits by itself waits for the disk on the main thread. */
   append(table: string, columns: Columns, rows: Row[]): Promise<void> {
-    return this.using(async (session) => {
-      await session.connection.run('BEGIN');
-      await session.append(table, columns, rows);
-      await session.connection.run('COMMIT');
-    });
+    return this.using((session) => session.insert(table, columns, rows));
   }
 
   rows(statement: Statement, parameters?: Parameters): AsyncIterable<Row[]> {

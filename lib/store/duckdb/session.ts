@@ -1,9 +1,16 @@
 import {
+  BIGINT,
+  BOOLEAN,
   DuckDBTimestampValue,
+  LIST,
+  listValue,
+  TIMESTAMP,
+  VARCHAR,
   type DuckDBAppender,
   type DuckDBConnection,
   type DuckDBDataChunk,
   type DuckDBResult,
+  type DuckDBType,
   type DuckDBValue,
 } from '@duckdb/node-api';
 import type { Columns, ColumnType } from '@/lib/model/system-tables';
@@ -14,17 +21,30 @@ import { DUCKDB_TYPES, translate } from './dialect';
 /** A pause after each row would cost more than the row. */
 const ROWS_BETWEEN_PAUSES = 256;
 
+const VALUE_TYPES: Record<ColumnType, DuckDBType> = {
+  string: VARCHAR,
+  json: VARCHAR,
+  timestamp: TIMESTAMP,
+  bigint: BIGINT,
+  boolean: BOOLEAN,
+};
+
 function plainValue(value: DuckDBValue): unknown {
   if (typeof value === 'bigint') return Number(value);
   return value instanceof DuckDBTimestampValue ? Number(value.micros / 1000n) : value;
+}
+
+function storedValue(type: ColumnType, value: unknown): DuckDBValue {
+  if (value === null || value === undefined) return null;
+  if (type === 'timestamp') return new DuckDBTimestampValue(BigInt(value as number) * 1000n);
+  return type === 'bigint' ? BigInt(value as number) : (value as string | boolean);
 }
 
 function appendValue(appender: DuckDBAppender, type: ColumnType, value: unknown): void {
   if (value === null || value === undefined) appender.appendNull();
   else if (type === 'bigint') appender.appendBigInt(BigInt(value as number));
   else if (type === 'boolean') appender.appendBoolean(value as boolean);
-  else if (type === 'timestamp')
-    appender.appendTimestamp(new DuckDBTimestampValue(BigInt(value as number) * 1000n));
+  else if (type === 'timestamp') appender.appendTimestamp(storedValue(type, value) as DuckDBTimestampValue);
   else appender.appendVarchar(value as string);
 }
 
@@ -75,6 +95,17 @@ export class DuckDbSession implements WriteSession {
         return values;
       });
     }
+  }
+
+  /** In one statement. An appender is quicker for many rows, but waits out a checkpoint on the main thread. */
+  async insert(table: string, columns: Columns, rows: Row[]): Promise<void> {
+    this.signal?.throwIfAborted();
+    const fields = Object.entries(columns);
+    await this.connection.run(
+      `INSERT INTO ${table} SELECT ${fields.map((_, at) => `unnest($${at + 1})`).join()}`,
+      fields.map(([name, type]) => listValue(rows.map((row) => storedValue(type, row[name])))),
+      fields.map(([, type]) => LIST(VALUE_TYPES[type])),
+    );
   }
 
   async append(table: string, columns: Columns, rows: Row[]): Promise<void> {
