@@ -42,12 +42,16 @@ judged AS (
   LEFT JOIN updates u ON u.process_id = w.process_id AND u.run_id = w.run_id
   WHERE w.is_current
 ),
-stated AS (
+wholes AS (
   -- All the flows of a full refresh are one replacement.
-  SELECT w.*, CASE WHEN w.full_refresh THEN w.run_id ELSE w.write_key END AS whole_key, l.id AS link_id, l.kind, l.target_id,
+  SELECT *, max(last_seen) OVER (PARTITION BY scope_id, part, process_id, whole_key) AS ended_at
+  FROM (SELECT *, CASE WHEN full_refresh THEN run_id ELSE write_key END AS whole_key FROM judged) keyed
+),
+stated AS (
+  SELECT w.*, l.id AS link_id, l.kind, l.target_id,
     coalesce(a.same_as, l.source_id) AS source_id, l.source_id <> l.target_id AS between_names,
     l.kind IN ('direct', 'indirect', 'table') AS flows
-  FROM (SELECT *, explode(split(links, ',')) AS listed_id FROM judged) w
+  FROM (SELECT *, explode(split(links, ',')) AS listed_id FROM wholes WHERE ended_at >= since) w
   JOIN link l ON l.id = CAST(w.listed_id AS INT)
   LEFT JOIN aliases a ON a.node_id = l.source_id
 ),
@@ -64,7 +68,6 @@ writes AS (
     bool_or(@is_stated(origin)) AS is_stated
   FROM stated
   GROUP BY scope_id, part, process_id, whole_key
-  HAVING max(last_seen) >= max(since)
 ),
 replacing AS (
   SELECT *, CASE WHEN overwrites AND NOT rewrites AND (part = 'whole' OR (part = 'staging'

@@ -2,17 +2,19 @@
 INSERT INTO lifecycle
 WITH aliases AS (@aliases),
 moved AS (@moved_nodes),
-read_days AS (
-  SELECT dataset_id, day FROM read_log WHERE column_id = -1 AND version = :version
+fresh_reads AS (
+  SELECT dataset_id, day, run_id FROM read_log WHERE column_id = -1 AND version = :version
   UNION ALL
-  SELECT dataset_id, day FROM read_log WHERE column_id = -1 AND last_seen >= :absent_from
+  SELECT dataset_id, day, run_id FROM read_log WHERE column_id = -1 AND last_seen >= :absent_from
   UNION ALL
-  SELECT dataset_id, day FROM read_log SEMI JOIN moved ON moved.node_id = dataset_id WHERE column_id = -1
+  SELECT dataset_id, day, run_id FROM read_log SEMI JOIN moved ON moved.node_id = dataset_id WHERE column_id = -1
 ),
 -- Of one reader's reads in a day, only the first and the last are sure to be logged, however they arrive.
 reads AS (
   SELECT dataset_id, min(first_seen) AS first_seen, max(last_seen) AS last_seen
-  FROM read_log SEMI JOIN read_days USING (dataset_id, day) WHERE column_id = -1
+  FROM read_log r
+  SEMI JOIN fresh_reads f ON f.dataset_id = r.dataset_id AND f.day = r.day AND f.run_id IS NOT DISTINCT FROM r.run_id
+  WHERE column_id = -1
   GROUP BY dataset_id, day, process_id, actor, run_id
 ),
 fresh AS (SELECT scope_id, process_id, write_key, first_seen FROM (@fresh_writes) fresh WHERE NOT @is_stated(origin)),
