@@ -34,6 +34,8 @@ export class Columns {
   private readonly byDataset = new Map<number, number[]>();
   /** For each dataset with columns: the version that last added to it, and the one it is loaded up to. */
   private readonly freshness = new Map<number, { changed: number; loaded: number }>();
+  /** Those that are not loaded up to their last change. */
+  private readonly stale = new Set<number>();
   private version = 0;
   private loadingAll: Promise<unknown> | undefined;
 
@@ -44,6 +46,7 @@ export class Columns {
     this.version = version;
     for (const { dataset_id, last_id } of changed) {
       this.size = Math.max(this.size, last_id + 1);
+      this.stale.add(dataset_id);
       this.freshness.set(dataset_id, {
         changed: version,
         loaded: this.freshness.get(dataset_id)?.loaded ?? 0,
@@ -79,7 +82,9 @@ export class Columns {
     }
     for (const dataset of stale) {
       const state = this.freshness.get(dataset);
-      if (state) state.loaded = Math.max(state.loaded, range.version);
+      if (!state) continue;
+      state.loaded = Math.max(state.loaded, range.version);
+      if (state.loaded >= state.changed) this.stale.delete(dataset);
     }
     return stale.length > 0;
   }
@@ -87,7 +92,7 @@ export class Columns {
   /** Callers that come while it runs share the one read. */
   async loadAll(): Promise<void> {
     await this.loadingAll;
-    await (this.loadingAll ??= this.load(this.freshness.keys()).finally(() => (this.loadingAll = undefined)));
+    await (this.loadingAll ??= this.load(this.stale).finally(() => (this.loadingAll = undefined)));
   }
 
   private async read(query: string, parameters: VersionRange & { datasets?: string }): Promise<void> {

@@ -20,9 +20,8 @@ export function goneAt(nodes: Nodes, timeline: Timeline, at: Instant): Uint8Arra
 
   const lastListing = new Map([...timeline.lifecycle.keys()].map((node) => [node, latest(node, 'listed')]));
   const listed = new Uint8Array(nodes.size);
-  const { links, spans } = timeline;
+  const { links, listed: spans } = timeline;
   for (let span = 0; span < spans.length; span++) {
-    if (links.kind(spans.link[span]) !== 'listed') continue;
     const time = lastListing.get(spans.scope[span]) ?? NEVER;
     if (spans.from[span] <= time && time < spans.to[span]) listed[links.source[spans.link[span]]] = 1;
   }
@@ -50,7 +49,7 @@ export function goneAt(nodes: Nodes, timeline: Timeline, at: Instant): Uint8Arra
 
   // Most datasets are listed, and nothing else has happened to them.
   const isPlainlyThere = (id: number): boolean =>
-    listed[id] === 1 && !timeline.lifecycle.has(id) && nodes.members(id).length === 1;
+    listed[id] === 1 && nodes.members(id).every((member) => !timeline.lifecycle.has(member));
   for (let id = 0; id < nodes.size; id++) {
     if (nodes.canonical[id] !== id || nodes.role(id) !== 'dataset') continue;
     if (isPlainlyThere(id) || !isGone(id)) continue;

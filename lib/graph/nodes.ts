@@ -63,6 +63,9 @@ export class Nodes {
   private readonly byKey = new Map<string, number[]>();
   private others = new Map<number, number[]>();
   private homeMetastore = '';
+  private readonly byName: number[] = [];
+  /** The records that have a `history`. */
+  private readonly varying = new Set<NodeRecord>();
   private sorted: { ids: number[]; rank: Int32Array } | undefined;
 
   get size(): number {
@@ -83,7 +86,9 @@ export class Nodes {
       (row) => `${row.node_id} ${row.name}`,
     ).values()) {
       rows.sort((a, b) => a.as_of - b.as_of || compareNames(a.value, b.value));
-      (this.records[rows[0].node_id].history ??= {})[rows[0].name] = rows;
+      const record = this.records[rows[0].node_id];
+      (record.history ??= {})[rows[0].name] = rows;
+      this.varying.add(record);
     }
     if (changes.nodes.length === 0 && changes.aliases.length === 0) return;
 
@@ -124,7 +129,7 @@ export class Nodes {
 
   /** The times at which some node became of another kind. */
   kindChanges(): Instant[] {
-    return this.records.flatMap(({ history }) => history?.kind?.slice(1).map((row) => row.as_of) ?? []);
+    return [...this.varying].flatMap(({ history }) => history?.kind?.slice(1).map((row) => row.as_of) ?? []);
   }
 
   role(id: number): Role | 'container' {
@@ -225,12 +230,14 @@ export class Nodes {
   /** Canonical datasets, processes and consumers in order of name, and each one's place in that order. */
   inOrder(): { ids: number[]; rank: Int32Array } {
     if (this.sorted) return this.sorted;
-    const ids = [...this.records.keys()]
-      .filter((id) => this.canonical[id] === id && this.role(id) !== 'container')
+    // Starting from the last order leaves the sort little to do.
+    for (let id = this.byName.length; id < this.size; id++) this.byName.push(id);
+    const ids = this.byName
       .sort(
         (a, b) =>
           compareNames(this.key(a), this.key(b)) || compareNames(this.metastore(a), this.metastore(b)),
-      );
+      )
+      .filter((id) => this.canonical[id] === id && this.role(id) !== 'container');
     const rank = new Int32Array(this.size);
     ids.forEach((id, place) => (rank[id] = place));
     return (this.sorted = { ids, rank });

@@ -19,12 +19,12 @@ export function spansInto(moment: Moment, node: number): Int32Array {
 }
 
 function linksUp(moment: Moment, kind: EdgeKind): Adjacency {
-  const links = moment.spans.link.filter((link) => moment.links.kind(link) === kind);
+  const links = moment.spans.link;
   const edges = { ...edgeList(links.length), links };
-  links.forEach((link, edge) => {
-    edges.near[edge] = moment.target(link);
-    edges.far[edge] = moment.source(link);
-  });
+  for (let edge = 0; edge < links.length; edge++) {
+    edges.near[edge] = moment.links.kind(links[edge]) === kind ? moment.target(links[edge]) : -1;
+    edges.far[edge] = moment.source(links[edge]);
+  }
   return Adjacency.EMPTY.with([edges], moment.canonical.length);
 }
 

@@ -5,6 +5,8 @@ import { Spans } from './spans';
 
 export type LifecycleEvent = Changes['lifecycle'][number];
 
+const PARTS = ['spans', 'derivations', 'unexplained', 'listed'] as const;
+
 /** Every link, when it holds, and when datasets came and went. It has no columns, so it is small. */
 export class Timeline {
   links = new Links();
@@ -13,20 +15,26 @@ export class Timeline {
   derivations = new Spans();
   /** Likewise those of `unexplained` links, which only keep a `table` edge in sight. */
   unexplained = new Spans();
+  /** Those of `spans` that catalogs' listings state. The same object until a listing changes. */
+  listed = new Spans();
   readonly lifecycle = new Map<number, LifecycleEvent[]>();
 
   forgetSpans(): void {
-    this.spans = this.derivations = this.unexplained = new Spans();
+    this.spans = this.derivations = this.unexplained = this.listed = new Spans();
   }
 
   /** `links` has those of the changes already, since the index reads ahead with them. */
   apply(changes: Changes, links: Links): void {
     this.links = links;
-    const parted = groupBy(changes.spans, ({ link_id }) => {
+    const parted = groupBy(changes.spans, ({ link_id }): (typeof PARTS)[number] => {
       if (this.links.isDerivation(link_id)) return 'derivations';
       return this.links.kind(link_id) === 'unexplained' ? 'unexplained' : 'spans';
     });
-    for (const part of ['spans', 'derivations', 'unexplained'] as const) {
+    parted.set(
+      'listed',
+      changes.spans.filter(({ link_id }) => links.kind(link_id) === 'listed'),
+    );
+    for (const part of PARTS) {
       const rows = parted.get(part) ?? [];
       this[part] = this[part].changed(
         rows.filter((span) => span.withdrawn),

@@ -3,16 +3,21 @@ import type { Timeline } from '@/lib/graph/timeline';
 import { groupBy } from '@/lib/model/multimap';
 import type { Instant } from '@/lib/model/time';
 
+const byTable = new WeakMap<Timeline['listed'], Map<number, Span[]>>();
+
 /** When each table name was in its catalog's listings. */
 export class Listings {
   readonly spans: Map<number, Span[]>;
 
   constructor(private readonly timeline: Timeline) {
-    const { links, spans } = timeline;
-    this.spans = groupBy(
-      spans.where((link) => links.kind(link) === 'listed'),
-      (span) => links.source[span.link_id],
-    );
+    const { links, listed } = timeline;
+    this.spans =
+      byTable.get(listed) ??
+      groupBy(
+        listed.where(() => true),
+        (span) => links.source[span.link_id],
+      );
+    byTable.set(listed, this.spans);
   }
 
   private spanAt(table: number, at: Instant): Span | undefined {
