@@ -13,13 +13,15 @@ export const OPEN_END: Instant = Number.MAX_SAFE_INTEGER;
 
 const ISO_TIME = /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d)(:\d\d(?:\.\d+)?)? ?(?:Z|UTC|([+-]\d\d):?(\d\d)?)?)?$/i;
 
+const calendarDate = z.iso.date();
+
 /** Reads an ISO 8601 date or time, as UTC unless it says otherwise. */
 export function tryParseTime(text: string): Instant | undefined {
   const match = ISO_TIME.exec(text.trim());
   if (!match) return undefined;
   const [, date, clock = '00:00', seconds = ':00', offsetHours = '+00', offsetMinutes = '00'] = match;
   // Date.parse would roll 30 February over into March.
-  if (!z.iso.date().safeParse(date).success) return undefined;
+  if (!calendarDate.safeParse(date).success) return undefined;
   const instant = Date.parse(`${date}T${clock}${seconds}${offsetHours}:${offsetMinutes}`);
   return Number.isNaN(instant) ? undefined : instant;
 }

@@ -3,6 +3,7 @@
  * A write is superseded by a fuller telling. Nothing else can be taken back, so no other fact here may depend
  * on an event being absent.
  */
+import { LRUCache } from 'lru-cache';
 import { noFacts, type Alias, type Facts, type Flow } from '@/lib/model/facts';
 import type { RunState } from '@/lib/model/kinds';
 import { groupBy } from '@/lib/model/multimap';
@@ -14,6 +15,9 @@ import { columnFlows, Schemas } from './column-flows';
 import { digestOf, textOf } from './digest';
 import { addEventFacts, type ToldEvent } from './event-facts';
 import type { EventBody, EventOutput, LineageEvent } from './kept-event';
+
+/** About 30 MB. */
+const FLOWS_KEPT = 250_000;
 
 interface Target {
   name: string;
@@ -172,6 +176,12 @@ function writtenBy(distinct: LineageEvent[]): Written[] {
   });
 }
 
+/** By the events of a run but for their times. A job's next run says the same, in whichever batch it comes. */
+const lately = new LRUCache<string, Written[]>({
+  maxSize: FLOWS_KEPT,
+  sizeCalculation: (written) => written.reduce((sum, { flows }) => sum + flows.length, 1),
+});
+
 /** Adds what the events of one run say only when taken together: its writes, state, drops and renames. */
 function addRunFacts(facts: Facts, events: LineageEvent[], alike: Map<string, Written[]>): void {
   const types = new Set(events.map(({ type }) => type));
@@ -196,8 +206,9 @@ function addRunFacts(facts: Facts, events: LineageEvent[], alike: Map<string, Wr
     events.map((event) => [`${event.type} ${digestOf(event.body)} ${event.process}`, event]),
   );
   const shape = [...distinct.keys()].sort().join('\n');
-  const written = alike.get(shape) ?? allWrittenBy([...distinct.values()]);
+  const written = alike.get(shape) ?? lately.get(shape) ?? allWrittenBy([...distinct.values()]);
   alike.set(shape, written);
+  lately.set(shape, written);
   for (const { scope, process, flows, replaced, atStart } of written) {
     facts.writes.push({
       origin: isRestated ? 'declared' : 'openlineage',
