@@ -36,7 +36,8 @@ export class Canary {
 
   /** The source that shows, if any does yet. */
   async look(): Promise<string | undefined> {
-    const query = { node: `${BOTH}.all`, direction: 'up' };
+    // As a page asks. Without a limit it would be an export, and each look would write to the audit log.
+    const query = { node: `${BOTH}.all`, direction: 'up', limit: '100' };
     const { nodes } = (await this.server.ask('trace', query, traceOutput)).value;
     const far = nodes.filter(({ depth }) => depth === 2);
     const sources = [...new Set(far.map(({ dataset }) => dataset))];
