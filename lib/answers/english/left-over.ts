@@ -109,6 +109,8 @@ class Account {
   private inAside(aside: Sentence, isAfterthought: boolean): boolean {
     if (isAfterthought && /^also\b/.test(aside.spokenText())) return true;
     if (OF_A_STORY.includes(this.intent)) return false;
+    // A trace that is asked for with no direction goes upstream.
+    if (this.intent === 'lineage' && aside.says('flows|downstream|takes|used|reads')) return true;
     const isFragment = aside.terms.some(({ sign }) => sign !== 'X') && !A_REMARK.test(aside.spokenText());
     const isKindOfChange =
       this.intent === 'changes' && aside.says('^(table|column) (dropped|renamed|added|retype)$');

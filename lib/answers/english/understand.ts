@@ -71,6 +71,14 @@ function aboutIt(source: Subjects): Outcome {
   return typeof outcome === 'object' ? { ...outcome, pronoun } : outcome;
 }
 
+/** In "search for overdue", the word is only text, whatever else it may mean. */
+function searchOfAWord(source: Subjects): Understanding | undefined {
+  const { words } = source;
+  if (!/^(?:search|grep)(?: for)? (?!for$)\S+$/.test(words.map(({ key }) => key).join(' '))) return undefined;
+  const subjects = [unknownAt({ from: words.length - 1, to: words.length })];
+  return { intent: 'search', sentence: source.sentenceWith(subjects), subjects };
+}
+
 export async function understand(
   question: Asking,
   { words, mentions }: Phrased,
@@ -81,7 +89,7 @@ export async function understand(
   if (typeof ofClass === 'object') return { ...ofClass, className: named?.name };
 
   const source = new Subjects(words, mentions);
-  const outcome = aboutIt(source) ?? firstOutcome(source);
+  const outcome = aboutIt(source) ?? searchOfAWord(source) ?? firstOutcome(source);
   if (typeof outcome === 'object') return outcome;
   return new Declined(outcome ?? 'Headwater cannot tell which of its answers that asks for.');
 }
