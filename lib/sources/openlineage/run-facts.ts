@@ -16,8 +16,9 @@ import { digestOf, textOf } from './digest';
 import { addEventFacts, type ToldEvent } from './event-facts';
 import type { EventBody, EventOutput, LineageEvent } from './kept-event';
 
-/** About 30 MB. */
-const FLOWS_KEPT = 250_000;
+const BYTES_KEPT = 48 * 2 ** 20;
+/** Beside its names. */
+const BYTES_A_FLOW = 100;
 
 interface Target {
   name: string;
@@ -176,10 +177,21 @@ function writtenBy(distinct: LineageEvent[]): Written[] {
   });
 }
 
+function bytesOf({ source, sourceColumn, target, targetColumn }: Flow): number {
+  return [source, sourceColumn, target, targetColumn].reduce(
+    (sum, name) => sum + (name?.length ?? 0),
+    BYTES_A_FLOW,
+  );
+}
+
 /** By the events of a run but for their times. A job's next run says the same, in whichever batch it comes. */
-const lately = new LRUCache<string, Written[]>({
-  maxSize: FLOWS_KEPT,
-  sizeCalculation: (written) => written.reduce((sum, { flows }) => sum + flows.length, 1),
+const lately = new LRUCache<string, Written[], LineageEvent[]>({
+  memoMethod: (_key, _stale, { context }) => allWrittenBy(context),
+  maxSize: BYTES_KEPT,
+  sizeCalculation: (written, key) =>
+    written
+      .flatMap(({ flows }) => flows)
+      .reduce((sum, flow) => sum + bytesOf(flow), BYTES_A_FLOW + key.length),
 });
 
 /** Adds what the events of one run say only when taken together: its writes, state, drops and renames. */
@@ -206,9 +218,8 @@ function addRunFacts(facts: Facts, events: LineageEvent[], alike: Map<string, Wr
     events.map((event) => [`${event.type} ${digestOf(event.body)} ${event.process}`, event]),
   );
   const shape = [...distinct.keys()].sort().join('\n');
-  const written = alike.get(shape) ?? lately.get(shape) ?? allWrittenBy([...distinct.values()]);
+  const written = alike.get(shape) ?? lately.memo(shape, { context: [...distinct.values()] });
   alike.set(shape, written);
-  lately.set(shape, written);
   for (const { scope, process, flows, replaced, atStart } of written) {
     facts.writes.push({
       origin: isRestated ? 'declared' : 'openlineage',
