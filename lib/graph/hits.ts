@@ -111,6 +111,10 @@ export class HitList {
     return this.count++;
   }
 
+  hasColumn(column: number): boolean {
+    return this.state[column] === SEEN;
+  }
+
   /** Adds a column under its canonical id, with its twins, unless it has been hit. */
   addColumn(column: number, parent: number, link: number): void {
     const { state } = this;

@@ -128,17 +128,22 @@ class Climbing {
     const { moment, filed, crossed } = this;
     const taken: FormerEdge[] = [];
     this.removals.offer(dataset, this.until, (link, source, target) => {
-      const parent =
-        target < 0 ? filed.firstHit(dataset) : filed.positionOf(this.question.twins.of(target)[0]);
+      const parent = target < 0 ? filed.firstHit(dataset) : filed.positionOf(this.standIn(target));
       if (parent < 0) return false;
       if (link !== crossed[crossed.length - 1]) crossed.push(link);
-      taken.push({ link, source, parent });
+      if (source < 0 || !this.hits.hasColumn(source)) taken.push({ link, source, parent });
       return true;
     });
     for (const { link, source, parent } of this.surestFirst(taken)) {
       if (source < 0) this.hitWhole(moment.source(link), parent, link);
       else this.hitColumn(source, parent, link);
     }
+  }
+
+  /** Of a column's twins. An edge that was stated under several of them is recorded under any one. */
+  private standIn(column: number): number {
+    const { twins } = this.question;
+    return twins.flags[column] ? twins.of(column)[0] : column;
   }
 
   /** By kind, and then by the column that they fed. They came in order of id, which follows names. */
