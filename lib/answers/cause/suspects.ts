@@ -2,9 +2,9 @@ import type { VisibleNodes } from '@/lib/access/visible-nodes';
 import type { Asking } from '@/lib/answers/asking';
 import { touchesColumn, type ChangeLog } from '@/lib/answers/changes/change-log';
 import type { RecordedChange } from '@/lib/answers/changes/recorded';
+import { shownOrderOf } from '@/lib/answers/changes/shown-order';
 import { lasts, type Trouble } from '@/lib/answers/quality/trouble';
 import type { Troubles } from '@/lib/answers/quality/troubles';
-import { CHANGE_KINDS } from '@/lib/answers/shapes/changes';
 import { TROUBLED } from '@/lib/answers/shapes/quality';
 import { COVERED, NO_PARENT } from '@/lib/graph/hits';
 import { compareNames, foldCase, sharesValues } from '@/lib/model/names';
@@ -22,11 +22,8 @@ type Evidence = { trouble: Trouble; change?: undefined } | { change: RecordedCha
 /** `position` is the hit through which it reaches the root. */
 export type Candidate = Rankable & Evidence & { position: number };
 
-const inListOrder = (a: RecordedChange, b: RecordedChange): number =>
-  CHANGE_KINDS.indexOf(a.kind) - CHANGE_KINDS.indexOf(b.kind) || compareNames(a.column ?? '', b.column ?? '');
-
 /** Troubles are sorted once for all viewers, so their ties follow the names of hidden checks and processes. */
-function inShownOrder(nodes: VisibleNodes): (a: Trouble, b: Trouble) => number {
+function troubleOrderOf(nodes: VisibleNodes): (a: Trouble, b: Trouble) => number {
   const { rank } = nodes.inOrder();
   const nameOf = (trouble: Trouble): string =>
     trouble.kind + (('check' in trouble && nodes.isShown(trouble.check.of) && trouble.check.name) || '');
@@ -64,14 +61,19 @@ export class Suspects {
       if (troubles.length + changes.length > 0) eventful.push({ node, troubles, changes });
     }
     await columns.load(eventful.flatMap(({ node }) => nodes.members(node)));
+    const changeOrder = await shownOrderOf(
+      question.lineage,
+      eventful.flatMap(({ changes }) => changes),
+    );
+    const troubleOrder = troubleOrderOf(nodes);
     return eventful
       .sort((a, b) => rank[a.node] - rank[b.node])
       .flatMap(({ node, troubles, changes }) => {
         if (!nodes.isShown(node)) return this.ofHidden(node, troubles, changes);
         return [
-          ...changes.toSorted(inListOrder).flatMap((change) => this.ofChange(change)),
+          ...changes.toSorted(changeOrder).flatMap((change) => this.ofChange(change)),
           ...troubles
-            .toSorted(inShownOrder(nodes))
+            .toSorted(troubleOrder)
             .flatMap((trouble) => this.ofTrouble(trouble, timingOf(nodes, trouble, troubles))),
         ];
       });

@@ -11,7 +11,7 @@ import {
   type Feed,
 } from '@/lib/answers/shapes/changes';
 import { Problem } from '@/lib/model/errors';
-import { compareNames, foldCase } from '@/lib/model/names';
+import { foldCase } from '@/lib/model/names';
 import { DAY, formatTime, type Instant } from '@/lib/model/time';
 import { pause } from '@/lib/model/turns';
 import { counted, inWords } from '@/lib/model/wording';
@@ -21,6 +21,7 @@ import { describeChange } from './describe-change';
 import { describeRewrites } from './describe-rewrites';
 import type { RecordedChange } from './recorded';
 import { schemaGap } from './schema-gap';
+import { shownOrderOf } from './shown-order';
 import { sqlGap } from './sql-gap';
 import { upstreamOf } from './upstream';
 
@@ -66,25 +67,20 @@ function holdsText({ lineage: { nodes } }: Asking, filter = ''): (change: Record
 }
 
 /** The changes come newest first, so only the times that a page overlaps are put in order by name. */
-function pageOf(
-  { lineage: { nodes } }: Asking,
+async function pageOf(
+  { lineage }: Asking,
   all: RecordedChange[],
   { offset, limit }: ChangesInput,
-): RecordedChange[] {
+): Promise<RecordedChange[]> {
   const rough = all.slice(offset, offset + limit);
   if (rough.length === 0) return [];
   const start = all.findIndex(({ at }) => at === rough[0].at);
   const end = all.findLastIndex(({ at }) => at === rough[rough.length - 1].at) + 1;
-  const { rank } = nodes.inOrder();
-  return all
-    .slice(start, end)
-    .sort(
-      (a, b) =>
-        b.at - a.at ||
-        rank[a.node] - rank[b.node] ||
-        CHANGE_KINDS.indexOf(a.kind) - CHANGE_KINDS.indexOf(b.kind) ||
-        compareNames(a.column ?? '', b.column ?? ''),
-    )
+  const { rank } = lineage.nodes.inOrder();
+  const overlapped = all.slice(start, end);
+  const inShownOrder = await shownOrderOf(lineage, overlapped);
+  return overlapped
+    .sort((a, b) => b.at - a.at || rank[a.node] - rank[b.node] || inShownOrder(a, b))
     .slice(offset - start, offset - start + limit);
 }
 
@@ -115,7 +111,7 @@ export async function feed(viewed: VisibleLineage, input: ChangesInput): Promise
   const wanted = found.filter(({ kind }) => kinds.includes(kind));
 
   const changes: Feed['changes'] = [];
-  const page = pageOf(question, wanted, input);
+  const page = await pageOf(question, wanted, input);
   const rewrites = await describeRewrites(lineage, page);
   for (const change of page) {
     const entry = { ...describeChange(question, change), ...rewrites.get(change), kind: change.kind };
