@@ -64,32 +64,34 @@ export function linesOf(
     });
   }
 
+  /** `drawn` has a bit for each kind of line that has been drawn to a box. */
+  function isFirstOfKind(drawn: Map<Box | undefined, number>, far: Box | undefined, link: number): boolean {
+    const kind = 1 << LINK_KINDS.indexOf(links.kind(link));
+    const kinds = drawn.get(far) ?? 0;
+    if (kinds & kind) return false;
+    drawn.set(far, kinds | kind);
+    return true;
+  }
+
   const walked = new Set([root.column, ...reach.ids.filter((_, at) => !boxOf[reach.datasets[at]]?.isGroup)]);
   for (const box of new Set(boxes.values())) {
     for (const row of [...box.rows].filter((column) => walked.has(column))) {
-      const drawn = new Set<Box | undefined>();
+      const drawn = new Map<Box | undefined, number>();
       for (const twin of twins.of(row)) {
         graph.adjacency.forEach(twin, crossed, (next, link) => {
           const far = boxOf[moment.far(link, direction)];
-          // A hub has thousands of edges into each group.
-          if (far?.isGroup && drawn.has(far)) return;
-          drawn.add(far);
+          // A hub has thousands of edges into each group, and one line of each kind does for them.
+          if (far?.isGroup && !isFirstOfKind(drawn, far, link)) return;
           draw(link, box, row, next === twin && links.kind(link) !== 'direct' ? null : twins.canonical(next));
         });
       }
     }
   }
 
-  // For each pair of boxes, a bit for each kind of line that has been drawn between them.
   const joined = new Map([...boxes.values()].map((box) => [box, new Map<Box | undefined, number>()]));
   function joinBoxes(link: number, near: Box | undefined): void {
-    const far = boxOf[moment.far(link, direction)];
-    const kind = 1 << LINK_KINDS.indexOf(links.kind(link));
-    const from = near && joined.get(near);
-    const kinds = from?.get(far) ?? 0;
-    if (kinds & kind) return;
-    from?.set(far, kinds | kind);
-    draw(link, near, null, null);
+    const drawn = near && joined.get(near);
+    if (drawn && isFirstOfKind(drawn, boxOf[moment.far(link, direction)], link)) draw(link, near, null, null);
   }
   // A process that is the root stands in for the near end of its own links.
   const ofRoot = new Set(lineage.nodes.role(root.node) === 'dataset' ? [] : moment.linksOf(root.node));

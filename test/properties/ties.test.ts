@@ -53,6 +53,14 @@ function tiesOf({ hidden, other }: (typeof SIDES)[number]): Piece[] {
   return [
     run(1, 'split', `${open}.split#x -> ${one}.copied#x`, `${open}.split#x ~> ${two}.joined`),
 
+    // Enough tables for a picture to fold them.
+    run(
+      1,
+      'hub',
+      `${open}.hub#x ~> ${two}.spoke`,
+      ...Array.from({ length: 11 }, (_, n) => `${open}.hub#x -> ${one}.spoke${n}#x`),
+    ),
+
     alias('both'),
     run(1, 'copy', `${open}.used#x -> ${open}.both#x`),
     run(1, 'join', `${open}.used#x ~> ${one}.both`),
@@ -70,6 +78,14 @@ function tiesOf({ hidden, other }: (typeof SIDES)[number]): Piece[] {
     alias('source'),
     { rows: rows.write(march(2), `${open}.source#x -> ${open}.made#x`, rows.job(`${hidden}-early`)) },
     { rows: rows.write(march(3), `${one}.source#x -> ${open}.made#x`, rows.job(`${hidden}-late`)) },
+
+    [2, 4].flatMap((day) =>
+      [one, open].map((schema) => {
+        const text = `INSERT INTO ${open}.rewritten (x) SELECT ${day === 2 ? 'abs' : 'sqrt'}(x) FROM ${schema}.input`;
+        const edge = `${schema}.input#x -> ${open}.rewritten#x`;
+        return { rows: rows.ran(march(day), text, edge, rows.job(`${hidden}-rewriter`)) };
+      }),
+    ),
 
     // The first reads what is hidden, and so is hidden itself.
     [`${one}.feed`, `${open}.feed`].map((source, place) => {
@@ -97,6 +113,14 @@ describe.each(SIDES)('with hidden names in $hidden', ({ hidden, other }) => {
     expect((await impact('split.x', 'values')).processes).toMatchObject([{ via: 'direct' }]);
   });
 
+  test('a picture draws both to a group of tables', async () => {
+    const { lines } = await headwater.ask('picture', { node: `${open}.hub.x` }, viewer);
+    expect(lines.filter(({ source_column }) => source_column === 'x')).toMatchObject([
+      { target: '1:hidden', kind: 'direct' },
+      { target: '1:hidden', kind: 'indirect' },
+    ]);
+  });
+
   test('a table that does both, under two names, breaks by its statement', async () => {
     expect((await impact('used.x', 'drop')).affected[0]).toMatchObject({ column: null, via: 'statement' });
   });
@@ -115,6 +139,14 @@ describe.each(SIDES)('with hidden names in $hidden', ({ hidden, other }) => {
   test('a source that two jobs copy is taken as the later one read it', async () => {
     const { datasets } = await headwater.ask('provenance', { node: `${open}.made.x`, at }, viewer);
     expect(Date.parse(datasets[1].as_of)).toBe(march(3));
+  });
+
+  test('of two expressions that change at once, the one that may be read comes first', async () => {
+    const input = { node: `${open}.rewritten.x`, at };
+    const { suspects } = await headwater.ask('cause', input, viewer);
+    const { changes } = await headwater.ask('changes', input, viewer);
+    for (const listed of [suspects.map(({ change }) => change), changes])
+      expect(listed.map((change) => change?.to)).toEqual(['sqrt(x)', null]);
   });
 
   test('of two writers that fail at once, the hidden one comes last', async () => {
