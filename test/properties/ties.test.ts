@@ -153,5 +153,8 @@ describe.each(SIDES)('with hidden names in $hidden', ({ hidden, other }) => {
     const { suspects } = await headwater.ask('cause', { node: `${open}.failing`, at }, viewer);
     const names = suspects.map(({ trouble }) => trouble?.process?.name);
     expect(anonymous(names)).toEqual([`job://farm/${other}-by-${hidden}`, '?']);
+    const { troubles, badge } = await headwater.ask('quality', { node: `${open}.failing`, at }, viewer);
+    expect(troubles.map(({ process }) => process?.name)).toEqual(names);
+    expect(badge.reason).toContain(`${other}-by-${hidden}`);
   });
 });

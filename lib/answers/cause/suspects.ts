@@ -1,13 +1,12 @@
-import type { VisibleNodes } from '@/lib/access/visible-nodes';
 import type { Asking } from '@/lib/answers/asking';
 import { touchesColumn, type ChangeLog } from '@/lib/answers/changes/change-log';
 import type { RecordedChange } from '@/lib/answers/changes/recorded';
 import { shownOrderOf } from '@/lib/answers/changes/shown-order';
 import { lasts, type Trouble } from '@/lib/answers/quality/trouble';
+import { troubleOrderOf } from '@/lib/answers/quality/trouble-order';
 import type { Troubles } from '@/lib/answers/quality/troubles';
-import { TROUBLED } from '@/lib/answers/shapes/quality';
 import { COVERED, NO_PARENT } from '@/lib/graph/hits';
-import { compareNames, foldCase, sharesValues } from '@/lib/model/names';
+import { foldCase, sharesValues } from '@/lib/model/names';
 import { DAY, type Instant } from '@/lib/model/time';
 import type { Paths } from './paths';
 import type { Rankable } from './ranking';
@@ -21,20 +20,6 @@ type Evidence = { trouble: Trouble; change?: undefined } | { change: RecordedCha
 
 /** `position` is the hit through which it reaches the root. */
 export type Candidate = Rankable & Evidence & { position: number };
-
-/** Troubles are sorted once for all viewers, so their ties follow the names of hidden checks and processes. */
-function troubleOrderOf(nodes: VisibleNodes): (a: Trouble, b: Trouble) => number {
-  const { rank } = nodes.inOrder();
-  const nameOf = (trouble: Trouble): string =>
-    trouble.kind + (('check' in trouble && nodes.isShown(trouble.check.of) && trouble.check.name) || '');
-  const placeOf = ({ process }: Trouble): number => (process === null ? -1 : rank[process]);
-  return (a, b) =>
-    TROUBLED.indexOf(a.status) - TROUBLED.indexOf(b.status) ||
-    a.began - b.began ||
-    compareNames(nameOf(a), nameOf(b)) ||
-    placeOf(a) - placeOf(b) ||
-    a.ended - b.ended;
-}
 
 function oncePer<Item>(items: readonly Item[], keyOf: (item: Item) => string | number): Item[] {
   return [...new Map(items.map((item) => [keyOf(item), item])).values()];

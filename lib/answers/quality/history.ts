@@ -16,6 +16,7 @@ import { badgeOf, judging, judgingGaps } from './judging';
 import { rhythmOf } from './lateness';
 import { readQuality } from './period';
 import { lasts } from './trouble';
+import { troubleOrderOf } from './trouble-order';
 
 const count = z.number();
 const measureRow = z.object({
@@ -111,7 +112,11 @@ export async function quality(lineage: VisibleLineage, input: QualityInput): Pro
   ]);
   const badge = badgeOf(question, node);
   const past = troubles.of(node).filter((trouble) => !lasts(trouble));
-  const spells = [...troubles.lastingOf(node), ...past.sort((a, b) => b.began - a.began)];
+  const order = troubleOrderOf(nodes);
+  const spells = [
+    ...troubles.lastingOf(node).toSorted(order),
+    ...past.sort((a, b) => b.began - a.began || order(a, b)),
+  ];
   const lastWritten = dossier?.writes.at(-1);
   const rhythm = dossier && rhythmOf(dossier);
   const gaps = [

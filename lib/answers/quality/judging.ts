@@ -7,6 +7,7 @@ import { DAY, formatTime } from '@/lib/model/time';
 import { counted } from '@/lib/model/wording';
 import type { Doubt } from './calm';
 import { describeTrouble, lengthInWords } from './describe-trouble';
+import { troubleOrderOf } from './trouble-order';
 import { troublesOf, type Troubles } from './troubles';
 import { Upstream } from './upstream';
 
@@ -38,7 +39,7 @@ export function statusOf({ troubles }: Judging, dataset: number): Status {
 
 function verdictOf(question: Judging, node: number): Pick<QualityBadge, 'status' | 'reason' | 'since'> {
   const { lineage, moment, troubles } = question;
-  const [worst, ...others] = troubles.lastingOf(node);
+  const [worst, ...others] = troubles.lastingOf(node).toSorted(troubleOrderOf(lineage.nodes));
   if (worst) {
     const { reason, began } = describeTrouble(lineage.nodes, worst);
     const more = others.length > 0 ? ` It has ${counted(others.length, 'more problem')}.` : '';
