@@ -120,13 +120,10 @@ export class VisibleNodes {
     return this.isShown(id) ? this.nodes.folded(id, this.past?.at).label : '';
   }
 
-  /** Its label, and its name with those of its aliases, case-folded. */
-  searchText(id: number): { names: string; label: string } {
-    if (!this.isShown(id)) return { names: '', label: '' };
-    const { key, label } = this.nodes.folded(id, this.past?.at);
-    let names = key;
-    for (const alias of this.aliases(id)) names += ` ${this.nodes.folded(alias).key}`;
-    return { names, label };
+  /** Its name with those of its aliases, case-folded. */
+  searchNames(id: number): string {
+    if (!this.isShown(id)) return '';
+    return [id, ...this.aliases(id)].map((each) => this.nodes.folded(each).key).join(' ');
   }
 
   /** What is known of the workspace that a process runs in. */

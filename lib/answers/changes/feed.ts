@@ -57,7 +57,7 @@ function holdsText({ lineage: { nodes } }: Asking, filter = ''): (change: Record
   const keys = new Map<string, string>();
   const keyOf = (name: string): string => keys.get(name) ?? keys.set(name, foldCase(name)).get(name) ?? '';
   return ({ node, kind, column = '', from = '' }) => {
-    if (!byNode.has(node)) byNode.set(node, nodes.searchText(node).names.includes(text));
+    if (!byNode.has(node)) byNode.set(node, nodes.searchNames(node).includes(text));
     if (byNode.get(node)) return true;
     const prefix = text.includes('.') ? `${nodes.key(node)}.` : '';
     return (kind === 'column_renamed' ? [column, from] : [column]).some((name) =>
