@@ -1,4 +1,4 @@
-/** The rules of docs/root-cause.md, by fixed points over lists of edges. */
+/** The rules that docs/root-cause.md outlines, by fixed points over lists of edges. */
 import { CONNECTIONS, STANDINGS } from '@/lib/answers/shapes/cause';
 import type { Edge } from '@/lib/answers/shapes/edges';
 

@@ -1,4 +1,4 @@
-/** The rules of docs/personal-data.md, applied slowly: one class at a time, and time one step after another. */
+/** The rules that docs/personal-data.md outlines, applied slowly: one class and one step of time after another. */
 import { groupBy } from '@/lib/model/multimap';
 import type { Status } from '@/lib/model/personal';
 import {

@@ -1,4 +1,4 @@
-/** What is unused, worked out from docs/unused.md on a plain list of events. Times are days of March. */
+/** What is unused, as docs/unused.md outlines it, on a plain list of events. Times are days of March. */
 
 export const TABLES = Array.from({ length: 14 }, (_, number) => `ops.t${number}`);
 export const VIEWS = TABLES.slice(9);

@@ -99,7 +99,7 @@ function findCauses<Suspect extends Rankable>(all: Ranked<Suspect>[], flows: Flo
 
 /**
  * Marks each symptom with the latest cause that explains it, and puts the likeliest first. Suspects that nothing
- * tells apart keep their order. `period` is how far the question looks back. docs/root-cause.md states the rule.
+ * tells apart keep their order. `period` is how far the question looks back. docs/root-cause.md outlines the rule.
  */
 export function ranked<Suspect extends Rankable>(
   suspects: Suspect[],
