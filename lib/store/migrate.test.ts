@@ -14,11 +14,16 @@ async function failingOnce(message: string): Promise<Engine> {
   return { ...borrowed(engine), write };
 }
 
-test('a migration that meets a table which another instance is creating is tried again', async () => {
-  await expect(
-    migrate(await failingOnce('[DELTA_METADATA_MISMATCH] Table schema: root')),
-  ).resolves.toBeUndefined();
-});
+test.each([
+  '[DELTA_METADATA_MISMATCH] Table schema: root',
+  'migrations/011-replay: [DELTA_TABLE_ALREADY_EXISTS] Table `replay` already exists.',
+  '[TABLE_OR_VIEW_ALREADY_EXISTS] Cannot create table or view `replay`',
+])(
+  'a migration that meets a table which another instance is creating is tried again: %s',
+  async (message) => {
+    await expect(migrate(await failingOnce(message))).resolves.toBeUndefined();
+  },
+);
 
 test('one that fails for another cause is not', async () => {
   await expect(migrate(await failingOnce('[PERMISSION_DENIED]'))).rejects.toThrow('PERMISSION_DENIED');

@@ -40,20 +40,26 @@ async function catchUp(engine: Engine): Promise<void> {
 }
 
 /**
- * What Delta says to the slower of two instances that create a table at once, whatever `IF NOT EXISTS` says: that it
- * is there already, or, midway, that it has other columns.
+ * The slower of two instances that create a table at once fails, whatever `IF NOT EXISTS` says. Which of its errors
+ * Delta gives depends on how far the other has come, so any of them may be a lost race.
  */
-const LOST_RACE =
-  /TABLE_OR_VIEW_ALREADY_EXISTS|DELTA_(?:CREATE_TABLE_WITH_NON_EMPTY_LOCATION|METADATA_MISMATCH)/;
+const MAY_BE_A_RACE = /\[(?:DELTA_\w+|\w+_ALREADY_EXISTS)[\].]/;
+/** A race at one table is over long before that. */
+const MOST_ALIKE = 15;
 
 /** Brings the store up to date. Without transactions a migration may run twice, so each must allow that. */
 export function migrate(engine: Engine): Promise<void> {
+  const failures = new Map<string, number>();
   return pRetry(() => catchUp(engine), {
     // A race can be lost at each table in turn.
     retries: 60,
     minTimeout: 500,
     maxTimeout: 2000,
     randomize: true,
-    shouldRetry: ({ error }) => LOST_RACE.test(error.message),
+    shouldRetry({ error: { message } }) {
+      const alike = (failures.get(message) ?? 0) + 1;
+      failures.set(message, alike);
+      return MAY_BE_A_RACE.test(message) && alike < MOST_ALIKE;
+    },
   });
 }
