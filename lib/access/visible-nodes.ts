@@ -173,4 +173,7 @@ export class VisibleNodes {
   inOrder(): Mask['order'] {
     return this.mask.order;
   }
+
+  /** Breaks a tie that is settled once for all viewers. Ids would tell each of them how hidden names sort. */
+  readonly byLot = (a: number, b: number): number => this.pseudonyms.number(a) - this.pseudonyms.number(b);
 }

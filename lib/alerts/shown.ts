@@ -19,7 +19,7 @@ import { formatTime, type Instant } from '@/lib/model/time';
 import { counted, inWords } from '@/lib/model/wording';
 import { leadOf, summaryOf } from './describe';
 import { lanesOf, type Planning } from './plan';
-import { CONDITIONS, isOpen, nodeOf, type Alert, type Condition, type Silence } from './records';
+import { CONDITIONS, isOpen, nodeOf, type Alert, type Condition, type Member, type Silence } from './records';
 import { seesAllOf, silencing } from './silences';
 
 const LISTED = 10;
@@ -41,6 +41,8 @@ interface Standing {
 
 const timeOf = (time: Instant | null | undefined): string | null => (time ? formatTime(time) : null);
 
+const nodesOf = (members: Member[]): number[] => members.flatMap((member) => nodeOf(member) ?? []);
+
 function someOf(nodes: VisibleNodes, ids: number[]): ShownAlert['grouped'] {
   const shown = [...new Set(ids)].filter(nodes.isShown);
   return { total: shown.length, listed: shown.slice(0, LISTED).map((id) => refOf(nodes, id)) };
@@ -49,7 +51,13 @@ function someOf(nodes: VisibleNodes, ids: number[]): ShownAlert['grouped'] {
 function shownAlert({ nodes, viewer }: VisibleLineage, ownerOf: OwnerOf, standing: Standing): ShownAlert {
   const { alert, state, silencedUntil } = standing;
   const cause = nodeOf(leadOf(nodes, alert) ?? '');
-  const affected = someOf(nodes, alert.affected);
+  const { rank } = nodes.inOrder();
+  const affected = someOf(
+    nodes,
+    alert.affected.toSorted((a, b) => rank[a] - rank[b]),
+  );
+  // An owner is stored with one node of theirs, which may be hidden though another is not.
+  const owned = [...nodesOf(alert.causes), ...alert.owners.map(({ node }) => node)];
   return {
     id: alert.id,
     kind: alert.kind,
@@ -58,11 +66,8 @@ function shownAlert({ nodes, viewer }: VisibleLineage, ownerOf: OwnerOf, standin
     summary: summaryOf(nodes, alert),
     cause: cause === undefined ? null : refOf(nodes, cause),
     policy: alert.policy,
-    owners: [...new Set(alert.owners.flatMap(({ node }) => ownerOf(node) ?? []))].slice(0, LISTED),
-    grouped: someOf(
-      nodes,
-      alert.members.flatMap((member) => nodeOf(member) ?? []),
-    ),
+    owners: [...new Set(owned.flatMap((node) => ownerOf(node) ?? []))].slice(0, LISTED),
+    grouped: someOf(nodes, nodesOf(alert.members)),
     affected: viewer.sight.isWhole ? { ...affected, total: alert.affectedCount } : affected,
     began: formatTime(alert.began),
     fired: formatTime(alert.firedAt),

@@ -1,4 +1,5 @@
 import { EXPLAINS_FOR } from '@/lib/alerts/life-cycle';
+import type { Asking } from '@/lib/answers/asking';
 import { Flows } from '@/lib/answers/cause/flows';
 import { ranked, type Rankable } from '@/lib/answers/cause/ranking';
 import type { Moment } from '@/lib/graph/moment';
@@ -8,7 +9,7 @@ import { groupBy } from '@/lib/model/multimap';
 export type Suspect = Omit<Rankable, 'standing' | 'connection'> & { job?: number | null };
 
 export interface Group<Each> {
-  /** The likeliest first. */
+  /** The earliest first, and then by name. */
   causes: Each[];
   /** With the causes first. */
   all: Each[];
@@ -39,13 +40,18 @@ function spellsOfJobs(suspects: Suspect[]): Map<Suspect, string> {
 }
 
 /** Each cause with its symptoms, by the rule of `cause` but dataset by dataset. One job's tables go together. */
-export function byRootCause<Each extends Suspect>(moment: Moment, suspects: Each[]): Group<Each>[] {
+export function byRootCause<Each extends Suspect>(
+  { lineage: { nodes }, moment }: Asking,
+  suspects: Each[],
+): Group<Each>[] {
   if (suspects.length === 0) return [];
-  const rankable = suspects.map((each) => ({
-    ...each,
-    standing: 'fresh' as const,
-    connection: 'value' as const,
-  }));
+  const rankable = suspects
+    .toSorted((a, b) => nodes.byLot(a.node, b.node))
+    .map((each) => ({
+      ...each,
+      standing: 'fresh' as const,
+      connection: 'value' as const,
+    }));
   const all = ranked(rankable, flowsOf(moment), EXPLAINS_FOR);
   type Placed = (typeof all)[number];
   const spells = spellsOfJobs(rankable);
@@ -59,6 +65,8 @@ export function byRootCause<Each extends Suspect>(moment: Moment, suspects: Each
     const root = rootOf(keyOf(each.cause));
     if (root !== keyOf(each)) explained.set(keyOf(each), root);
   }
+  const { rank } = nodes.inOrder();
+  all.sort(({ suspect: a }, { suspect: b }) => a.began - b.began || rank[a.node] - rank[b.node]);
   return [...groupBy(all, (each) => rootOf(keyOf(each.cause ?? each)))].map(([root, members]) => {
     const causes = new Set(members.filter((each) => !each.cause && keyOf(each) === root));
     const inOrder = [...causes, ...members.filter((each) => !causes.has(each))].map(({ suspect }) => suspect);

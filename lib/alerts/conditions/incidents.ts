@@ -9,6 +9,7 @@ import { ownersOf } from '@/lib/answers/owners';
 import { dependantsOf, forEachReached } from '@/lib/answers/quality/dependence';
 import { describeTrouble } from '@/lib/answers/quality/describe-trouble';
 import type { Trouble } from '@/lib/answers/quality/trouble';
+import { impartialOrderOf } from '@/lib/answers/quality/trouble-order';
 import { troublesOf } from '@/lib/answers/quality/troubles';
 import type { Moment } from '@/lib/graph/moment';
 import type { AlertKind } from '@/lib/model/alerts';
@@ -34,9 +35,10 @@ function atOrAbove(moment: Moment, datasets: Set<number>): Set<number> {
 async function troubled(question: Asking, critical: Set<number>): Promise<Wrong[]> {
   if (critical.size === 0) return [];
   const troubles = await troublesOf(question);
+  const order = impartialOrderOf(question.lineage.nodes);
   return [...atOrAbove(question.moment, critical)].flatMap((node) => {
     const lasting = troubles.lastingOf(node);
-    const trouble = lasting.at(0);
+    const trouble = lasting.toSorted(order).at(0);
     if (!trouble || trouble.status === 'warned') return [];
     const { began, process: job } = trouble;
     const timing = timingOf(question.lineage.nodes, trouble, lasting);
@@ -104,9 +106,10 @@ export interface Circumstances {
 }
 
 export async function incidents(question: Asking, circumstances: Circumstances): Promise<Finding[]> {
-  const { moment } = question;
+  const { moment, lineage } = question;
+  const { byLot } = lineage.nodes;
   const { critical, breakages, isNews, isSyncDown } = circumstances;
-  const groups = byRootCause(moment, [...breakages.map(changed), ...(await troubled(question, critical))]);
+  const groups = byRootCause(question, [...breakages.map(changed), ...(await troubled(question, critical))]);
   if (groups.length === 0) return [];
   const ownerOf = await ownersOf(question);
   const below = criticalBelow(
@@ -129,20 +132,22 @@ export async function incidents(question: Asking, circumstances: Circumstances):
     const affected = new Set<number>();
     for (const wrong of all) for (const node of criticalsOf(wrong)) affected.add(node);
     for (const { breakage } of all) for (const node of breakage?.broken ?? []) affected.add(node);
-    const noted = causes.filter(({ isChange }, place) => isChange || place < NOTED);
+    const drawn = new Set(causes.toSorted((a, b) => byLot(a.node, b.node)).slice(0, NOTED));
+    const noted = causes.filter((cause) => cause.isChange || drawn.has(cause));
     return {
       kind: kindOf(causes[0]),
       severity: all.some(isUrgent) ? 'page' : 'ticket',
       began: Math.min(...causes.map(({ began }) => began)),
       members: all.map(({ member }) => member),
-      causes: causes.map(({ member }) => member),
+      causes: [...new Set([...noted, ...causes])].map(({ member }) => member),
       news: all.filter(({ began }) => isNews(began)).map(({ member }) => member),
       notes: noted.map((wrong) => noteOf(question, wrong)),
       owners: ownersAmong(
         ownerOf,
         causes.flatMap(({ node, job }) => [node, job ?? node]),
       ),
-      affected: [...affected],
+      // Only the first are kept.
+      affected: [...affected].sort(byLot),
       isDoubtful: isSyncDown && all.every(({ trouble }) => trouble?.status === 'late'),
     };
   }

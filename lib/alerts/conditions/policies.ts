@@ -71,7 +71,7 @@ export async function violated(
     }
     const grouped = (nodes: typeof recent): { causes: number[]; all: number[] }[] =>
       byRootCause(
-        moment,
+        question,
         nodes.map((each) => ({ ...each, isChange: false, ...timingAt(each.began) })),
       ).map(({ causes, all }) => ({
         causes: causes.map(({ node }) => node),
