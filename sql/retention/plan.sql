@@ -29,14 +29,11 @@ WHERE started < :cut AND (reported OR is_needed);
 
 -- The old rows of writes that are whole, or that have gained a statement or a reading since they were folded.
 CREATE OR REPLACE TABLE tmp_old_part @delta AS
-WITH old AS (
-  SELECT * FROM write_log WHERE first_seen < :cut + @write_reach AND origin <> 'listing' AND NOT @is_stated(origin)
-)
-SELECT * FROM old WHERE NOT @is_folded(write_key)
+SELECT * FROM (@old_parts) w WHERE NOT @is_folded(write_key)
 UNION ALL
 -- Spark would put the columns of a USING first.
-SELECT * FROM old w SEMI JOIN (
-  SELECT process_id, write_key FROM old WHERE @is_folded(write_key) AND NOT @is_folded(statement_id)
+SELECT * FROM (@old_parts) w SEMI JOIN (
+  SELECT process_id, write_key FROM (@old_parts) stubs WHERE @is_folded(write_key) AND NOT @is_folded(statement_id)
   UNION
   SELECT process_id, write_key FROM reading WHERE @is_folded(write_key)
 ) reopened ON reopened.process_id = w.process_id AND reopened.write_key = w.write_key;

@@ -13,7 +13,7 @@ import { thorough } from '@/test/support/thorough';
 import { type Asked, mergePiece, TwinStores } from './twin-stores';
 
 const [OLD, LAST_DAY] = [20, 160];
-const PRUNING = { days: 30, grain: { writes_kept: 2, listings_kept: 2, piece_rows: 1000 } };
+const PRUNING = { days: 30, grain: { writes_kept: 2, listings_kept: 2, piece_rows: 1000, step_rows: 200 } };
 const RUNS = Array.from({ length: LAST_DAY + 1 }, newRunId);
 const COPY = 'INSERT INTO farm.out.copy SELECT * FROM farm.raw.wide';
 

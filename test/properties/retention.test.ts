@@ -16,7 +16,10 @@ import { runs, timeout } from './settings';
 import { type Asked, TwinStores } from './twin-stores';
 
 /** Far fewer stay than in the product, so that half a year is folded as hard as a decade would be. */
-const PRUNING = { days: 30, grain: { writes_kept: 2, listings_kept: 2, piece_rows: 1000 } };
+const PRUNING = {
+  days: 30,
+  grain: { writes_kept: 2, listings_kept: 2, piece_rows: 1000, step_rows: 150 * runs(1).numRuns },
+};
 
 const VALUES: Record<string, unknown[]> = {
   node: [`${SOURCE}.x`, TABLES[0], TABLES[1], REPORT, 'job://farm/1', 'job://farm/4'],

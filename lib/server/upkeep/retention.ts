@@ -59,8 +59,11 @@ async function pruneStore(
   // A pruning that holds the turn is one transaction on DuckDB, and its horizon shows only at the end.
   const pruned = await prune(service.store, { days, dryRun, signal, onHorizon }).finally(onHorizon);
   const rows = pruned.tables.reduce((sum, table) => sum + table.rows, 0);
+  const { countedUntil } = pruned;
+  const more =
+    countedUntil === undefined ? '' : `, and more from ${formatDate(countedUntil)} on, which are not counted`;
   const done =
-    rows === 0 ? 'Nothing is due.' : `${dryRun ? 'Would prune' : 'Pruned'} ${counted(rows, 'row')}.`;
+    rows === 0 ? 'Nothing is due.' : `${dryRun ? 'Would prune' : 'Pruned'} ${counted(rows, 'row')}${more}.`;
   const from = pruned.horizon === null ? 'Every time' : `Times from ${formatDate(pruned.horizon)}`;
   return { ...pruned, rows, message: `${done} ${from} can be asked about.` };
 }

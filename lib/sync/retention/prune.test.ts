@@ -22,7 +22,7 @@ import { rowCounts } from '@/test/support/row-counts';
 import { lifecycle, newRunId, runEvent } from '@/test/support/run-events';
 import * as rows from '@/test/support/system-rows';
 import { thorough } from '@/test/support/thorough';
-import { prune } from './prune';
+import { GRAIN, prune } from './prune';
 import { FACT_RULES, STORE_TABLES } from './rules';
 
 const sql = (text: string) => ({ name: 'prune', text });
@@ -219,6 +219,25 @@ test.runIf(thorough)(
     expect(await queryAll(store.engine, stubs, {}, z.unknown())).toEqual([{ has_flows: true }]);
   },
 );
+
+test('a long stretch is pruned in steps, which change no answer and leave nothing due', async () => {
+  const headwater = await open();
+  const { store } = headwater;
+  await live(headwater, 1, 200);
+  const at = march(170, 14);
+  const [before, counts] = [await answers(headwater, at), await rowCounts(store.engine)];
+  const inSteps = { days: 30, grain: { ...GRAIN, step_rows: 800 } };
+  const first = await prune(store, { ...inSteps, dryRun: true });
+  expect(first.countedUntil).toBeLessThan(first.cut! - 30 * DAY);
+
+  const pruned = await prune(store, inSteps);
+  const runsOf = ({ tables }: typeof pruned) => tables.find(({ table }) => table === 'run')!.rows;
+  expect(pruned).toEqual({ horizon: first.horizon, cut: first.cut, tables: expect.anything() });
+  expect(runsOf(pruned)).toBeGreaterThan(runsOf(first));
+  expect(await rowCounts(store.engine)).toMatchObject({ run: counts.run - runsOf(pruned), pruning: 1 });
+  expect(await answers(headwater, at)).toEqual(before);
+  expect((await prune(store, { days: 30, dryRun: true })).tables).toEqual([]);
+});
 
 /** Awaits `meanwhile` once, before the first statement of a name. */
 function pausing(engine: Engine, name: string, meanwhile: () => Promise<unknown>): Engine {

@@ -15,9 +15,16 @@ export interface Grain {
   listings_kept: number;
   /** About how many rows one statement folds. */
   piece_rows: number;
+  /** About how many writes and events one plan takes in. A plan of 25 million does not fit in DuckDB's memory. */
+  step_rows: number;
 }
 
-const GRAIN: Grain = { writes_kept: WRITE_SLICES + 1, listings_kept: 16, piece_rows: 1_000_000 };
+export const GRAIN: Grain = {
+  writes_kept: WRITE_SLICES + 1,
+  listings_kept: 16,
+  piece_rows: 1_000_000,
+  step_rows: 3_000_000,
+};
 
 /** Provenance is kept for this many levels above a write that no other followed for this long. */
 const LEVELS_TRACED = 20;
@@ -37,6 +44,8 @@ export interface PruneOptions {
 export interface Pruned extends Pick<Head, 'horizon' | 'cut'> {
   /** Only the tables that lose rows, or have them folded. */
   tables: { table: string; rows: number }[];
+  /** Each step is planned on what the last has left, so a dry run may count only the facts before this. */
+  countedUntil?: Instant;
 }
 
 const instant = z.number().nullable();
@@ -44,6 +53,7 @@ const surveyRow = z.object({ oldest_fact: instant, oldest_record: instant });
 const countRow = z.object({ name: z.string(), row_count: z.number() });
 
 const foundRow = z.object({ found: z.number() });
+const stepRow = z.object({ cut: z.number() });
 const pieceRow = z.object({ first_day: z.number(), last_day: z.number() });
 
 /** Throws if a change must not be made, given the latest batch. */
@@ -61,6 +71,14 @@ function splicesOf({ table, query = table, keys, time, series = '' }: Rule): Spl
     rule: statement(`retention/rules/${query}`, { table, time: keys[0], series }).text,
     is_match: [...matches, ...(time ? [`t.${time} < :cut`] : [])].join(' AND '),
   };
+}
+
+/** In the order of the rules, and without the tables that have none. */
+function totalsOf(rules: Rule[], counts: Pruned['tables']): Pruned['tables'] {
+  return rules.flatMap(({ table }) => {
+    const rows = counts.reduce((sum, each) => sum + (each.table === table ? each.rows : 0), 0);
+    return rows > 0 ? { table, rows } : [];
+  });
 }
 
 /** It plans and counts as a reader, and is the store's writer for one table at a time. */
@@ -82,7 +100,7 @@ class Pruning {
     const records = hasRecords ? await this.count(RECORD_RULES, parameters) : [];
     await this.remove(RECORD_RULES, records, parameters);
     const { horizon, cut } = facts ?? head;
-    return { horizon, cut, tables: [...(facts?.tables ?? []), ...records] };
+    return { ...facts, horizon, cut, tables: [...(facts?.tables ?? []), ...records] };
   }
 
   /** Neither ever moves back. Undefined if there is nothing before the cut. */
@@ -122,18 +140,31 @@ class Pruning {
       long_pause: LONG_PAUSE,
     };
     await this.traceBack(parameters);
-    await this.runAll(statements('retention/plan'), parameters);
-    const tables = await this.count(FACT_RULES, parameters);
-    // While nothing goes, every time can still be answered.
-    if (tables.length === 0) return undefined;
     const moves = bounds.cut !== head.cut;
     const check = (latest: Head): Promise<void> => this.requireCurrent(latest, parameters);
-    if (moves) {
-      await this.change(statements('retention/move-horizon'), parameters, check);
-      await this.options.onHorizon?.();
+    const counts: Pruned['tables'] = [];
+    const outcome = (): Pruned => ({
+      horizon: moves ? bounds.horizon : head.horizon,
+      cut: bounds.cut,
+      tables: totalsOf(FACT_RULES, counts),
+    });
+    // A plan for an earlier cut keeps all that a later one would, and more.
+    const steps = await queryAll(session, statement('retention/steps'), parameters, stepRow);
+    for (const { cut } of [...steps.slice(0, -1), bounds]) {
+      const step = { ...parameters, cut };
+      await this.runAll(statements('retention/plan'), step);
+      const due = await this.count(FACT_RULES, step);
+      // While nothing goes, every time can still be answered.
+      if (due.length === 0) continue;
+      if (moves && counts.length === 0) {
+        await this.change(statements('retention/move-horizon'), parameters, check);
+        await this.options.onHorizon?.();
+      }
+      counts.push(...due);
+      if (this.options.dryRun && cut < bounds.cut) return { ...outcome(), countedUntil: cut };
+      await this.remove(FACT_RULES, due, step, check);
     }
-    await this.remove(FACT_RULES, tables, parameters, check);
-    return { horizon: moves ? bounds.horizon : head.horizon, cut: bounds.cut, tables };
+    return counts.length > 0 ? outcome() : undefined;
   }
 
   private async runAll(steps: Statement[], parameters: Parameters): Promise<void> {
@@ -172,10 +203,10 @@ class Pruning {
       .map((rule) => statement('retention/count', splicesOf(rule)).text)
       .join('\nUNION ALL\n');
     const counts = await queryAll(this.session, { name: 'retention/count', text }, parameters, countRow);
-    return rules.flatMap(({ table }) => {
-      const rows = counts.find(({ name }) => name === table)?.row_count;
-      return rows ? { table, rows } : [];
-    });
+    return totalsOf(
+      rules,
+      counts.map(({ name, row_count }) => ({ table: name, rows: row_count })),
+    );
   }
 
   private async remove(
