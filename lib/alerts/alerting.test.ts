@@ -13,7 +13,7 @@ import { flakyStore } from '@/test/support/flaky-store';
 import { march } from '@/test/support/notation';
 import { type Receiver, startReceiver } from '@/test/support/receiver';
 import { batchOf, HOME_METASTORE, listedAt, tables, tag, write } from '@/test/support/system-rows';
-import { Alerting } from './alerting';
+import { Alerting, type Host } from './alerting';
 
 const FIRING = 'Page: Sync stalled or failing';
 const RESOLVED = 'Resolved: Sync stalled or failing';
@@ -23,7 +23,10 @@ let lineage: Lineage;
 let shared: ReturnType<typeof flakyStore>;
 let receiver: Receiver;
 
-async function instance(env = { HEADWATER_WEBHOOK: `${receiver.url}/hook` }): Promise<Alerting> {
+async function instance(
+  env = { HEADWATER_WEBHOOK: `${receiver.url}/hook` },
+  more: Partial<Host> = {},
+): Promise<Alerting> {
   const graph = { lineage, gate: new Gate(lineage) };
   const alerting = new Alerting({
     engine: shared.engine,
@@ -33,6 +36,7 @@ async function instance(env = { HEADWATER_WEBHOOK: `${receiver.url}/hook` }): Pr
     graph: async () => graph,
     warn: () => undefined,
     inWords: messageOf,
+    ...more,
   });
   await alerting.follow();
   return alerting;
@@ -161,6 +165,8 @@ test('what looks late while the sync is down raises nothing until it is back', a
   expect(heard(), 'it has only just started').toEqual([]);
   await pass(only, 'failed');
   expect(heard()).toEqual([FIRING]);
+  await (await instance(undefined, { syncBy: undefined })).turn();
+  expect(heard(), 'nor for a command that is run without the warehouse').toEqual([]);
   await pass(only, 'ok');
   expect(heard().sort()).toEqual(['Page: Dataset late (1 dataset grouped, 1 affected)', RESOLVED]);
 });

@@ -19,15 +19,20 @@ import type { AlertSettings } from './settings';
 
 const FINISH_WITHIN = 3000;
 const LOOK_EVERY = 15_000;
-const STALLED_AFTER = 30 * MINUTE;
+const STALLED_MINUTES = 30;
 /** Later tries wait for a turn, so that a dead webhook does not keep a warehouse awake. */
 const TRIES_BETWEEN_TURNS = 2;
 
-const SET_BY: Record<keyof Standards, string[]> = {
-  criticalTags: ['HEADWATER_CRITICAL_TAGS'],
-  coverage: ['HEADWATER_TARGET_COVERAGE'],
-  criticalCoverage: ['HEADWATER_TARGET_CRITICAL_COVERAGE'],
-  patience: ['HEADWATER_SYNC_MINUTES', 'HEADWATER_ALERTS'],
+type Given = Omit<Standards, 'patience'>;
+
+const SET_BY: Record<keyof Given, string> = {
+  criticalTags: 'HEADWATER_CRITICAL_TAGS',
+  coverage: 'HEADWATER_TARGET_COVERAGE',
+  criticalCoverage: 'HEADWATER_TARGET_CRITICAL_COVERAGE',
+  stalledMinutes: 'HEADWATER_ALERTS',
+  syncMinutes: 'HEADWATER_SYNC_MINUTES',
+  severities: 'HEADWATER_ALERTS',
+  personalTagKeys: 'HEADWATER_PII_TAGS',
 };
 
 const HEADWATER = unrestricted('headwater', 'owner');
@@ -41,6 +46,8 @@ export interface Host {
   /** Who writes the heartbeat, if anything is to be synced. */
   syncBy: 'app' | 'job' | undefined;
   syncMinutes: number;
+  /** Those that the graph was opened with. */
+  personalTagKeys?: string[];
   graph(): Promise<{ lineage: Lineage; gate: Gate }>;
   warn(message: string): void;
   /** An error as it may be stored. */
@@ -67,7 +74,11 @@ export class Alerting {
     const { engine, env, warn } = host;
     this.judge = new Judge(host.inWords);
     this.origin = URL.parse(env.HEADWATER_URL || env.DATABRICKS_APP_URL || '')?.origin;
-    const [settings, whole] = [() => this.settings(), () => this.whole()];
+    const settings = async (): Promise<AlertSettings> => ({
+      ...(await this.settings()),
+      severities: (await this.standards()).severities,
+    });
+    const whole = (): Promise<VisibleLineage> => this.whole();
     this.dispatcher = new Dispatcher({ engine, warn, settings, whole, origin: () => this.origin });
   }
 
@@ -88,22 +99,37 @@ export class Alerting {
   }
 
   /** A command takes each that it was not given from the last judging, and not from the defaults. */
-  private async standards(): Promise<Standards> {
-    const { env, syncMinutes } = this.host;
+  private async inherited(): Promise<Partial<Given>> {
     const { ledger } = this.dispatcher;
-    const [{ health }, { stalledMinutes }] = await Promise.all([this.whole(), this.settings()]);
-    const own: Standards = {
+    if (this.isServing) return {};
+    if (!ledger.hasLoaded) await ledger.load();
+    const last = Object.entries(ledger.get('watch', 'watch')?.standards ?? {});
+    return Object.fromEntries(last.filter(([name]) => !this.host.env[SET_BY[name as keyof Given]]));
+  }
+
+  private async standards(): Promise<Standards> {
+    const { syncMinutes, personalTagKeys = [] } = this.host;
+    const [{ health }, settings] = await Promise.all([this.whole(), this.settings()]);
+    const given: Given = {
       criticalTags: health.criticalTags,
       coverage: health.targets.coverage,
       criticalCoverage: health.targets.criticalCoverage,
-      patience: Math.max(stalledMinutes ? stalledMinutes * MINUTE : STALLED_AFTER, 3 * syncMinutes * MINUTE),
+      stalledMinutes: settings.stalledMinutes ?? STALLED_MINUTES,
+      syncMinutes,
+      severities: settings.severities,
+      personalTagKeys,
+      ...(await this.inherited()),
     };
-    if (this.isServing) return own;
+    return { ...given, patience: Math.max(given.stalledMinutes, 3 * given.syncMinutes) * MINUTE };
+  }
+
+  private async isSyncDown(ofSync: Verdict[]): Promise<boolean> {
+    // Without a verdict, the last good pass is too old as well.
+    if (this.host.syncBy) return ofSync.at(0)?.findings.length !== 0;
+    if (this.isServing) return false;
+    const { ledger } = this.dispatcher;
     if (!ledger.hasLoaded) await ledger.load();
-    const inherited = Object.entries(ledger.get('watch', 'watch')?.standards ?? {}).filter(
-      ([name]) => !SET_BY[name as keyof Standards].some((variable) => env[variable]),
-    );
-    return { ...own, ...Object.fromEntries(inherited) };
+    return ledger.all('alert').some((alert) => alert.kind === 'sync' && isOpen(alert));
   }
 
   private async ofSync(): Promise<Verdict[]> {
@@ -129,8 +155,7 @@ export class Alerting {
     const { lineage } = await host.graph();
     if (host.syncBy === 'job') await this.listen();
     const ofSync = await this.ofSyncConfirmed();
-    // Without a verdict, the last good pass is too old as well.
-    const isSyncDown = host.syncBy !== undefined && ofSync.at(0)?.findings.length !== 0;
+    const isSyncDown = await this.isSyncDown(ofSync);
     // Half of a first sync is the past, and its failures are long over.
     const hasLineage = lineage.head.version > 0 && (!host.syncBy || heartbeat.lastGood > 0);
     // Exceptions expire, and changes grow old, with nothing stored.
@@ -145,13 +170,16 @@ export class Alerting {
     const whole = await this.whole();
     // Without the index, an audit of personal data fetches most edges from the store.
     const isAffordable = anew || lineage.indexState === 'ready' || hour !== this.judged?.hour;
+    const standards = await this.standards();
+    // The graph cannot take tags over, and without them it would find less personal data.
+    const hasTags = isDeepStrictEqual(standards.personalTagKeys, host.personalTagKeys ?? []);
     const { verdicts, watch } = await this.judge.judge({
       whole,
       open: ledger.all('alert').filter(isOpen),
       watch: ledger.get('watch', 'watch'),
-      standards: await this.standards(),
+      standards,
       isSyncDown,
-      withPolicies: whole.policies.length > 0 ? isAffordable : this.isServing,
+      withPolicies: whole.policies.length > 0 ? isAffordable && hasTags : this.isServing,
       signal,
     });
     const errors = Object.entries(watch.errors);

@@ -81,15 +81,20 @@ const outbox = z.object({
 });
 export type Outbox = z.infer<typeof outbox>;
 
-/** The settings that decide what is wrong. */
+/** The settings that decide what is wrong, and how badly. An earlier release kept only the first four. */
 const standards = z.object({
   criticalTags: z.array(z.string()),
   coverage: z.number(),
   criticalCoverage: z.number(),
   /** For how long the sync may be silent. */
   patience: z.number(),
+  /** What that follows from. */
+  stalledMinutes: z.number().optional(),
+  syncMinutes: z.number().optional(),
+  severities: z.partialRecord(z.enum(ALERT_KINDS), z.enum(URGENCIES)).optional(),
+  personalTagKeys: z.array(z.string()).optional(),
 });
-export type Standards = z.infer<typeof standards>;
+export type Standards = Required<z.infer<typeof standards>>;
 
 /** The one record of the judging itself. */
 const watch = z.object({

@@ -307,11 +307,36 @@ test('a command that is run without the critical tags judges by those of the las
   expect((await as(admin).operate('audit', { action: 'check_alerts' })).entries).toHaveLength(2);
 });
 
+test('nor does it lose the severities of the alert file, or the tags that mark personal data', async () => {
+  const file = path.join(folder, 'mild.yaml');
+  writeFileSync(file, 'severities: { failure: ticket }');
+  const listing = listedAt(Date.now(), false);
+  const mine = async () =>
+    (await listed()).flatMap(({ cause, kind, severity }) =>
+      cause?.name === 'farm.mild.list' ? `${kind} ${severity}` : [],
+    );
+  await service.close();
+  service = await open({ HEADWATER_ALERTS: file, HEADWATER_PII_TAGS: 'gdpr' });
+  await at(
+    Date.now() + MINUTE,
+    schema(Date.now(), 'mild.list', ['email']),
+    rows.tag('mild.list', 'vital', '', listing),
+    rows.tag('mild.list#email', 'gdpr', '', listing),
+    ran(Date.now() - HOUR, 'mild', 'mild.list'),
+    failed(Date.now(), 'mild'),
+  );
+  expect((await mine()).sort()).toEqual(['failure ticket', 'violation ticket']);
+  await service.close();
+  service = await open({ HEADWATER_ALERTS: '' });
+  await as(admin).operate('check-alerts', {});
+  expect((await mine()).sort()).toEqual(['failure ticket', 'violation ticket']);
+});
+
 test('a command that is run without the policy file resolves no violation, and a server does', async () => {
   await service.close();
   service = await open({ HEADWATER_POLICIES: '' });
   await as(admin).operate('check-alerts', {});
-  expect(await listed({ kind: 'violation' })).toHaveLength(3);
+  expect(await listed({ kind: 'violation' })).toHaveLength(4);
   service.alerts.watch(receiver.url);
   await as(admin).operate('check-alerts', {});
   expect(await listed({ kind: 'violation' })).toEqual([]);
