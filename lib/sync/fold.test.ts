@@ -1,6 +1,6 @@
 import { expect, onTestFinished, test } from 'vitest';
 import { z } from 'zod';
-import { HOUR } from '@/lib/model/time';
+import { DAY, HOUR } from '@/lib/model/time';
 import { openDuckDb } from '@/lib/store/duckdb/engine';
 import { queryAll } from '@/lib/store/query';
 import { Store } from '@/lib/store/store';
@@ -24,4 +24,14 @@ test('the store grows by one row a write, never by edges times runs, and not at 
   expect(await take(hourly)).toMatchObject({ newWrites: 0, newColumns: 0, newEdges: 0 });
   // One span for the column edges, and one for the table row beside them.
   expect(await Promise.all(['edge', 'span', 'write_log', 'statement'].map(size))).toEqual([50, 2, 200, 200]);
+});
+
+test('an event that is dated in the future counts as no newer than its batch', async () => {
+  const store = await Store.open(await openDuckDb(':memory:'));
+  onTestFinished(() => store.close());
+  const before = Date.now();
+  await store.write((batch) => fold(batch, batchOf(run('REPLACE', before + 365 * DAY, 'raw.a => mart.t'))));
+  const { newest_event, committed_at } = await store.head();
+  expect(newest_event).toBeGreaterThanOrEqual(before);
+  expect(newest_event).toBeLessThanOrEqual(committed_at!);
 });

@@ -50,7 +50,9 @@ export async function fold(transaction: Transaction, batch: Batch): Promise<Batc
   const stated = SURVEYS['survey-stated'].parse(parameters);
   const stored = SURVEYS['survey-stored'].parse(parameters);
   head.home_metastore ??= SURVEYS['first-metastore'].parse(parameters).home_metastore || null;
-  if (stated.newest_event !== null) head.newest_event = Math.max(head.newest_event ?? 0, stated.newest_event);
+  // One event from a clock that runs ahead would otherwise pass for the newest lineage until its time has come.
+  if (stated.newest_event !== null)
+    head.newest_event = Math.min(Math.max(head.newest_event ?? 0, stated.newest_event), Date.now());
   return {
     rows: stated.row_count,
     newWrites: stored.new_writes,
