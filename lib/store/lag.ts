@@ -4,7 +4,14 @@ import { LAG_SOURCES, type LagPoint, type LagSource, type SourceLag } from '@/li
 import type { Instant } from '@/lib/model/time';
 import type { Session } from './engine';
 import { queryAll, type Reader } from './query';
-import { CHANGED_TABLES, EVENT_LOG, HISTORY_API, type SourceStatus, sourceStatuses } from './source-status';
+import {
+  CHANGED_TABLES,
+  EVENT_LOG,
+  HISTORY_API,
+  NO_LONGER_READ,
+  type SourceStatus,
+  sourceStatuses,
+} from './source-status';
 import { statement } from './statements';
 
 const COLUMNS = {
@@ -73,14 +80,15 @@ export function latestSamples(reader: Reader): Promise<LagSample[]> {
 /** One for each source that was ever read. `oldestPush` is null with an empty inbox, and undefined if unknown. */
 export function lagsOf(
   samples: LagSample[],
-  statuses: Pick<SourceStatus, 'source' | 'state' | 'read_until'>[],
+  statuses: Pick<SourceStatus, 'source' | 'state' | 'message' | 'read_until'>[],
   now: Instant,
   oldestPush?: Instant | null,
 ): SourceLag[] {
+  const polled = statuses.filter(({ state, message }) => state !== 'missing' && message !== NO_LONGER_READ);
   return LAG_SOURCES.flatMap((source) => {
     const last = samples.find((each) => each.source === source);
-    const looks = statuses.flatMap((each) =>
-      each.state !== 'missing' && READ_AS[source]?.test(each.source) ? (each.read_until ?? []) : [],
+    const looks = polled.flatMap((each) =>
+      READ_AS[source]?.test(each.source) ? (each.read_until ?? []) : [],
     );
     const lookedAt = looks.length > 0 ? Math.max(...looks) : null;
     const waitsSince = source === 'openlineage' ? oldestPush : (lookedAt ?? undefined);

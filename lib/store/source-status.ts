@@ -22,6 +22,9 @@ export const FEDERATION_API = 'The list of foreign catalogs';
 export const HISTORY_API = 'The Query History API';
 export const CHANGED_TABLES = 'The search for changed tables';
 
+/** The message of a source that the settings no longer name. Its mark stays, in case it comes back. */
+export const NO_LONGER_READ = 'It is no longer read.';
+
 /**
  * Which answers a source is a gap in. Those that no lineage comes from would be noise on a trace. Anomaly results
  * are for account admins alone unless one chooses to share them, so they are missed only once they have been read.

@@ -7,6 +7,8 @@ import {
   CHANGED_TABLES,
   EVENT_LOG,
   gapIn,
+  NO_LONGER_READ,
+  recordSourceStatus,
   type SourceStatus,
   sourceStatuses,
 } from '@/lib/store/source-status';
@@ -43,14 +45,20 @@ export function checkRange({ from, to }: SyncOptions): void {
   }
 }
 
+/** A source that the settings no longer name is neither a gap nor late. */
 async function forgetFormerSources(store: Store, current: string[], statuses: SourceStatus[]): Promise<void> {
-  for (const { source, state } of statuses) {
+  const retired: SourceStatus[] = [];
+  for (const { source, state, message, checked_at, read_until } of statuses) {
     const isPolled =
       [EVENT_LOG, CHANGED_TABLES].some((start) => source.startsWith(start)) ||
       TABLE_NAMES.some((table) => source.endsWith(`.${table}`));
-    const isFormer = isPolled && !current.includes(source);
-    if (isFormer && state !== 'ok') await store.engine.run(statement('sync/source/forget-gaps'), { source });
+    if (!isPolled || current.includes(source) || message === NO_LONGER_READ) continue;
+    if (state !== 'ok') await store.engine.run(statement('sync/source/forget-gaps'), { source });
+    // Not dated now, which would pass for a reading of it.
+    if (read_until !== null)
+      retired.push({ source, state: 'ok', message: NO_LONGER_READ, checked_at: checked_at + 1, read_until });
   }
+  if (retired.length > 0) await recordSourceStatus(store.engine, retired);
 }
 
 async function readSource(pass: Pass, isHome: boolean): Promise<void> {
