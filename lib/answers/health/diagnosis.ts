@@ -76,6 +76,7 @@ function ofNoFlows(question: Asking, clues: Clues): Reason[] {
 
   const [{ process_id: writer, last_seen }] = writes;
   const written = `${named(lineage, [writer])} last wrote it at ${when(last_seen)}`;
+  if (last_seen > question.at) return [...reasons, reasonOf('dated_ahead', `${written}.`)];
   const unpaired = moment.spans.where(
     (link, process) => process === writer && moment.links.kind(link) === 'unpaired',
   );

@@ -7,10 +7,11 @@ import { Desk } from '@/lib/server/desk';
 import { Service } from '@/lib/server/service';
 import { readSettings } from '@/lib/server/setup/settings';
 import { recordSourceStatus } from '@/lib/store/source-status';
+import { fold } from '@/lib/sync/fold';
 import { declare, writeExport } from '@/test/support/export-files';
 import { fullName, march } from '@/test/support/notation';
 import { runEvent } from '@/test/support/run-events';
-import { columns, ran, read, run, tables, write } from '@/test/support/system-rows';
+import { batchOf, columns, ran, read, run, tables, write } from '@/test/support/system-rows';
 import { restrictedTo } from '@/test/support/viewers';
 
 const listed = (table: string, names = ['x', 'y'], more = {}) => [
@@ -154,4 +155,15 @@ test('a failing source comes first where nothing is recorded, with its error for
   });
   expect((await why('mart.udf')).reasons[0].kind).toBe('code');
   expect(JSON.stringify(await why('mart.idle', restrictedTo(['farm'])))).not.toContain('vault');
+});
+
+test('a write from a clock that runs ahead is the reason, and not what it will say', async () => {
+  const rows = write(Date.UTC(2999, 0), 'raw.source#x -> mart.typed#x');
+  await service.store.write((batch) => fold(batch, batchOf(rows)));
+  await service.refresh();
+  const { reasons } = await why('mart.typed');
+  expect(reasons).toContainEqual(
+    expect.objectContaining({ kind: 'dated_ahead', evidence: expect.stringContaining('2999-01-01') }),
+  );
+  expect(reasons.map(({ kind }) => kind)).not.toContain('not_rewritten');
 });

@@ -45,6 +45,10 @@ const WORDING: Record<Reason['kind'], [cause: string, fix: string]> = {
     'It was created again, or replaced, without a known source.',
     `Run the job that fills it. If that is done from outside Databricks, ${DECLARE}.`,
   ],
+  dated_ahead: [
+    'Its last write is dated in the future, and shows only from then.',
+    'Correct the clock or the time zone of what reported it, and run that again.',
+  ],
   unpaired_run: [
     'An OpenLineage run wrote it without saying which input fed which output.',
     'Make the producer send column lineage, or one event for each output.',

@@ -59,6 +59,7 @@ const reason = z.object({
     'never_written',
     'no_definition',
     'not_rewritten',
+    'dated_ahead',
     'unpaired_run',
     'no_source',
     'loaded_from_outside',
