@@ -28,7 +28,8 @@ IF size(:due) > 0 THEN
   @note_lags;
 END IF;
 SET (:committed_at, :home_metastore, :newest_event, :clean, :free_at, :all_rows, :all_new_edges) = (
-  SELECT @clock, nullif(:home_metastore, ''), greatest(:newest_stored, :newest_event), true, 0,
+  SELECT @clock, nullif(:home_metastore, ''),
+    CASE WHEN :newest_stored > @clock OR :newest_event > @clock THEN @clock ELSE greatest(:newest_stored, :newest_event) END, true, 0,
     :all_rows + :row_count, :all_new_edges + :new_edges
 );
 @guard
