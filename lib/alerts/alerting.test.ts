@@ -180,3 +180,23 @@ test('a message waits only for a webhook that is still set', async () => {
   const without = await instance({ HEADWATER_WEBHOOK: '' });
   expect(await without.tally()).toEqual({ page: 2, ticket: 0, waiting: 0 });
 });
+
+test('a server that keeps dying in its pass is given that time only once', async () => {
+  receiver.answer = () => ({ status: 200 });
+  later(HOUR);
+  await pass(await instance(), 'ok');
+  heard();
+  later(DAY);
+  const told = [];
+  for (let start = 0; start < 4; start++) {
+    const only = await instance();
+    const followed = vi.spyOn(only, 'follow');
+    only.watch('http://127.0.0.1');
+    await vi.waitFor(() => expect(followed).toHaveResolved());
+    await only.look();
+    await only.close();
+    told.push(heard());
+    later(12 * MINUTE);
+  }
+  expect(told).toEqual([[], [], [], [FIRING]]);
+});

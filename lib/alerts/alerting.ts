@@ -208,6 +208,12 @@ export class Alerting {
       await dispatcher.dispatch(await this.ofSyncConfirmed());
   }
 
+  private async begin(): Promise<void> {
+    const { engine, syncBy } = this.host;
+    if (syncBy) await this.heartbeat.begin(engine, (await this.standards()).patience);
+    await this.follow();
+  }
+
   /** Starts the timer. `ownUrl` is for the links in messages, where no public address is set. */
   watch(ownUrl: string): void {
     this.origin ??= ownUrl;
@@ -221,7 +227,7 @@ export class Alerting {
         .then(() => {
           if (!this.isClosed) this.timer = setTimeout(() => next(this.look()), LOOK_EVERY).unref();
         });
-    next(this.follow());
+    next(this.begin());
   }
 
   /** For Prometheus, from memory. Undefined until the store has been read. */

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { Instant } from '@/lib/model/time';
 import type { Session } from './engine';
 import { queryAll } from './query';
 import { statement } from './statements';
@@ -36,6 +37,24 @@ const COLUMNS = {
 
 export function recordWork(session: Session, ...ended: Work[]): Promise<void> {
   return session.append('work_log', COLUMNS, ended);
+}
+
+/**
+ * Notes that a server starts, and gives the first of the starts that have followed each other within `gap`.
+ * That is the row's `started_at`.
+ */
+export async function recordStart(session: Session, now: Instant, gap: number): Promise<Instant> {
+  const shape = z.object({ first_start: z.number().nullable() });
+  const [{ first_start }] = await queryAll(
+    session,
+    statement('queries/work/first-start'),
+    { since: now - gap },
+    shape,
+  );
+  const started_at = first_start ?? now;
+  const nothing = { message: null, row_count: 0, new_edges: 0, statements: 0, warehouse_ms: 0 };
+  await recordWork(session, { kind: 'start', started_at, ended_at: now, outcome: 'ok', ...nothing });
+  return started_at;
 }
 
 /** When each kind of work last had each outcome. */

@@ -4,7 +4,7 @@ import type { Verdict } from '@/lib/alerts/life-cycle';
 import { formatTime, HOUR, type Instant } from '@/lib/model/time';
 import type { Session } from '@/lib/store/engine';
 import { sourceStatuses } from '@/lib/store/source-status';
-import { lastWork, type LastEnded } from '@/lib/store/work-log';
+import { lastWork, recordStart, type LastEnded } from '@/lib/store/work-log';
 
 /** A first sync goes on to read SQL, and shows only by its batches. Pushed events make those too, hence a limit. */
 const FIRST_SYNC = 6 * HOUR;
@@ -14,13 +14,20 @@ export class Heartbeat {
   /** 0 for never. */
   lastGood: Instant = 0;
   private lastFailure: Instant = 0;
-  private readonly startedAt = Date.now();
+  private startedAt = Date.now();
   private lastProgress = this.startedAt;
 
   note({ kind, outcome, ended_at }: LastEnded): void {
     if (kind !== 'sync') return;
     if (outcome === 'ok') this.lastGood = Math.max(this.lastGood, ended_at);
     if (outcome === 'failed') this.lastFailure = Math.max(this.lastFailure, ended_at);
+  }
+
+  /** A server that dies in every pass leaves no failure, so a start soon after another gives the sync no more time. */
+  async begin(store: Session, patience: number): Promise<void> {
+    const first = await promptly(recordStart(store, this.startedAt, patience));
+    if (this.lastProgress === this.startedAt) this.lastProgress = first;
+    this.startedAt = first;
   }
 
   /** Learns of the passes of other processes, and of how far this one's first has come. */
