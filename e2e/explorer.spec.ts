@@ -190,6 +190,15 @@ test('a phone shows the answer and the list without scrolling sideways', async (
   expect(await page.getByRole('main').evaluate((main) => main.scrollWidth)).toBe(375);
   await rows.first().click();
   await expect(panel.getByRole('heading', { name: 'amount_cents' })).toBeInViewport();
+
+  await page.goto(`${demo}/personal?class=email_address&at=${new Date().toISOString()}`);
+  const header = page.getByRole('navigation', { name: 'Personal data' }).locator('..');
+  await expect(header.getByRole('button', { name: 'Class: email_address' })).toBeInViewport({ ratio: 1 });
+  expect((await header.boundingBox())!.height, 'two rows').toBeLessThan(100);
+  await page.goto(`${demo}/admin/audit`);
+  await expect(
+    page.getByRole('region', { name: 'Entries' }).getByText('Viewed personal data').first(),
+  ).toBeInViewport();
 });
 
 test('a large picture is laid out off the main thread', async ({ page, demo }) => {

@@ -95,7 +95,7 @@ function AuditRow({
 
 export function AuditRows({ entries, busy }: { entries: ListedEntry[]; busy: boolean }): ReactNode {
   return (
-    <RecordTable label="Entries" columns={COLUMNS} busy={busy}>
+    <RecordTable label="Entries" columns={COLUMNS} busy={busy} stacks>
       {entries.map((entry, index) => (
         <AuditRow key={index} entry={entry} />
       ))}

@@ -32,7 +32,7 @@ function TokenList({ tokens, filter }: { tokens: ListedToken[]; filter: string }
   );
   if (matching.length === 0) return <Notice role="status" icon={<SearchX />} title="No token matches" />;
   return (
-    <RecordTable label="Tokens" columns={COLUMNS}>
+    <RecordTable label="Tokens" columns={COLUMNS} stacks>
       {matching.map((token) => (
         <TokenRow key={token.id} token={token} />
       ))}

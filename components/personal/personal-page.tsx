@@ -26,11 +26,14 @@ function ClassMenu({ view, classes }: { view: PersonalView; classes: Pii['classe
       trigger={
         <button
           aria-label={`Class: ${label}`}
-          className={clsx('control pr-1.5', view.class && 'border-accent/40 bg-accent-soft text-accent')}
+          className={clsx(
+            'control min-w-0 shrink pr-1.5',
+            view.class && 'border-accent/40 bg-accent-soft text-accent',
+          )}
         >
           <Tag className={clsx('max-sm:hidden', !view.class && 'text-muted')} />
           <span className="max-w-48 truncate max-sm:hidden">{label}</span>
-          <span className="max-w-32 truncate sm:hidden">{view.class ?? 'Class'}</span>
+          <span className="truncate sm:hidden">{view.class ?? 'Class'}</span>
           <ChevronDown className="text-muted" />
         </button>
       }

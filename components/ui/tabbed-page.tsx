@@ -26,7 +26,7 @@ export function TabbedPage({ title, tabs, current, hrefOf, children }: Props): R
     <>
       <PageTitle>{shown === tabs[0] ? title : `${shown.label} · ${title}`}</PageTitle>
       <div className="flex shrink-0 flex-wrap items-center gap-x-2 border-b px-4 sm:gap-x-4 print:hidden">
-        <h1 className="leading-11 font-semibold max-sm:grow">{title}</h1>
+        <h1 className="leading-11 font-semibold">{title}</h1>
         <nav aria-label={title} className="flex grow max-sm:order-last max-sm:-ml-2.5 max-sm:basis-full">
           {tabs.map(({ name, label }) => (
             <Link
@@ -40,7 +40,9 @@ export function TabbedPage({ title, tabs, current, hrefOf, children }: Props): R
             </Link>
           ))}
         </nav>
-        {children && <div className="flex flex-wrap gap-2 py-2">{children}</div>}
+        {children && (
+          <div className="flex min-w-0 justify-end gap-2 py-2 max-sm:flex-1 sm:flex-wrap">{children}</div>
+        )}
       </div>
       <shown.Tab />
     </>

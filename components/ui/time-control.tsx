@@ -39,7 +39,10 @@ export function TimeControl({ at, onChange }: Props): ReactNode {
     >
       {at ? <History /> : <Clock className="text-muted" />}
       <span className="sr-only">Time: </span>
-      <span className="max-w-48 truncate">{at ? formatMoment(at) : 'Now'}</span>
+      {/* On a phone there is no room for a past time, which the bar above the page tells too. */}
+      <span className={clsx('max-w-48 truncate', at && 'max-sm:sr-only')}>
+        {at ? formatMoment(at) : 'Now'}
+      </span>
     </TimePicker>
   );
 }
