@@ -56,3 +56,11 @@ test('a part has a hash if it is asked for as a file, and only the tags come as 
   expect((await get('pii-tags?format=sql')).headers.get('content-disposition')).toContain('pii-tags.sql');
   expect((await get('pii-record?format=sql')).status).toBe(400);
 });
+
+test('a narrowed list says what it found before it counts the whole', async () => {
+  const narrowed = await Promise.all([
+    pii('--status', 'protected'),
+    ...['quality', 'unused'].map((command) => headwater([command, '--filter', 'shop', ...data])),
+  ]);
+  for (const { err } of narrowed) expect(err).toMatch(/^No [a-z ]+ matches .+\. In all: /);
+});

@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import { print, tell, tellGaps, tellListed } from '@/cli/common/output';
 import { addQuestion } from '@/cli/common/question';
+import { unusedSummary } from '@/lib/answers/narrowed-summary';
 import { QUESTIONS } from '@/lib/answers/shapes/questions';
 import type { STEWARD_QUESTIONS } from '@/lib/answers/shapes/stewards';
 import type { STITCHING_QUESTIONS } from '@/lib/answers/shapes/stitching';
@@ -15,7 +16,7 @@ export function addList(command: Command, question: Listed): void {
     const answer = await backend.ask(question, input);
     await print(format, tableOf(question, answer), answer);
     if (format === 'json') return;
-    tell(answer.summary);
+    tell('unused' in answer && 'level' in input ? unusedSummary(answer, input) : answer.summary);
     const { offset, limit = Infinity } = input;
     const listed = Math.max(0, Math.min(limit, answer.matched - offset));
     tellListed(listed, answer.matched);

@@ -2,7 +2,8 @@ import type { Command } from 'commander';
 import { withBackend } from '@/cli/common/connect';
 import { addInputOptions, type CommonOptions } from '@/cli/common/options';
 import { print, printPieces, tell, tellGaps, tellListed } from '@/cli/common/output';
-import type { Pii } from '@/lib/answers/shapes/personal';
+import { piiSummary } from '@/lib/answers/narrowed-summary';
+import type { Pii, PiiInput } from '@/lib/answers/shapes/personal';
 import { parseInput, QUESTIONS } from '@/lib/answers/shapes/questions';
 import { Problem } from '@/lib/model/errors';
 import { piiTable } from '@/lib/server/exports/pii-export';
@@ -14,8 +15,9 @@ import { addViolationsCommand } from './violations-command';
 const TERMINAL_ROWS = 1000;
 const TERMINAL_COLUMNS = ['status', 'dataset', 'column', 'classes', 'path'];
 
-function tellAround({ summary, coverage, gaps }: Pii): void {
-  tell(summary);
+function tellAround(answer: Pii, input: PiiInput): void {
+  const { coverage, gaps } = answer;
+  tell(piiSummary(answer, input));
   const starts = Object.entries(coverage).map(([kind, since]) => `${kind} ${since?.slice(0, 10) ?? 'none'}`);
   tell(`Evidence starts: ${starts.join(', ')}.`);
   tellGaps(gaps);
@@ -48,11 +50,11 @@ export function addPiiCommand(program: Command): void {
           const listed = answer.findings.length + answer.consumers.length;
           const all = answer.matched.findings + answer.matched.consumers;
           tellListed(listed, all, '. --format csv gives them all.');
-          return tellAround(answer);
+          return tellAround(answer, input);
         }
         await printPieces(backend.export('pii', input, common.format));
         // CSV has no place for the gaps.
-        if (common.format === 'csv') tellAround(await backend.ask('pii', { ...input, limit: 0 }));
+        if (common.format === 'csv') tellAround(await backend.ask('pii', { ...input, limit: 0 }), input);
       });
     });
   addStewardCommands(pii, program);

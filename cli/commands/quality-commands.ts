@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import { withBackend } from '@/cli/common/connect';
 import { addInputOptions, type CommonOptions } from '@/cli/common/options';
 import { print, tell, tellGaps, tellListed } from '@/cli/common/output';
+import { failingSummary } from '@/lib/answers/narrowed-summary';
 import { parseInput, QUESTIONS } from '@/lib/answers/shapes/questions';
 import { tableOf } from '@/lib/server/exports/tables/tables';
 
@@ -18,8 +19,8 @@ function showRanking(common: CommonOptions, options: object): Promise<void> {
       answer,
     );
     if (common.format === 'json') return;
-    const { summary, datasets, matched, processes, total_processes, gaps } = answer;
-    tell(summary);
+    const { datasets, matched, processes, total_processes, gaps } = answer;
+    tell(failingSummary(answer, input));
     tellListed(datasets.length, matched);
     const more = total_processes > processes.length ? ', and more' : '';
     if (processes.length > 0)

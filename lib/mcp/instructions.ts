@@ -11,4 +11,4 @@ Start with: trace for sources and dependants, impact for what a change would bre
 
 Gaps: "gaps" says what the lineage could not see, and "data" how fresh it is. Tell the user of them. An empty list means that nothing is recorded, not that a change is safe.
 
-Bounds: a list has up to ${DEFAULT_LIMIT} entries unless "limit" says otherwise, at most ${MAX_LIMIT}, and a reply has at most ${MAX_REPLY_BYTES / 1024} KB. "left_out" names each list or text that was shortened, with its full length and how to get the rest. Totals and "summary" are of the whole answer, so count by them and not by a list.`;
+Bounds: a list has up to ${DEFAULT_LIMIT} entries unless "limit" says otherwise, at most ${MAX_LIMIT}, and a reply has at most ${MAX_REPLY_BYTES / 1024} KB. "left_out" names each list or text that was shortened, with its full length and how to get the rest. Totals and "summary" are of the whole answer, and "matched" of what passes a filter or status, so count by them and not by a list.`;

@@ -134,6 +134,17 @@ test('the answer is the one that the reading names, and is audited as that is', 
   );
 });
 
+test.each([
+  ['is anything late in billing?', /^No troubled dataset matches the status late and "billing"\. In all: /],
+  ['is anything failing in crm?', /^3 troubled datasets match "crm"\. In all: /],
+  ['which jobs failed?', /^The latest run of 2 jobs failed\. /],
+  ['unused columns of customer_360', /^\d unused columns match "analytics.gold.customer_360"\. In all: /],
+  ['is contacts.email masked?', /^No column matches the status protected\. In all: /],
+  ['when was revenue_daily last updated?', /It was last written at 20\d\d-/],
+])('the one line for %s answers what was asked', async (q, line) => {
+  expect((await headwater.ask('ask', { q, limit: 0 })).summary).toMatch(line);
+});
+
 describe('a name', () => {
   test('with a typo is said to be corrected', async () => {
     expect(await read('what feeds revnue_daily')).toMatchObject({

@@ -1,4 +1,5 @@
 import type { VisibleLineage } from '@/lib/access/gate';
+import { failingSummary, piiSummary, unusedSummary } from '@/lib/answers/narrowed-summary';
 import type { Asked, AskInput, Reading } from '@/lib/answers/shapes/english';
 import { QUESTIONS, type OutputOf, type QuestionName } from '@/lib/answers/shapes/questions';
 import { Problem } from '@/lib/model/errors';
@@ -14,10 +15,23 @@ type Ask = <Name extends QuestionName>(
   input: object,
 ) => Promise<OutputOf<Name>>;
 
-/** For the answers that have no summary of their own. */
-const SUMMARIES: { [Name in QuestionName]?: (answer: OutputOf<Name>, part: Reading['part']) => string } = {
-  dataset: datasetSummary,
-  process: processSummary,
+/** For the answers that have no summary of their own, or one that does not answer the reading. */
+const SUMMARIES: { [Name in QuestionName]?: (answer: OutputOf<Name>, reading: Reading) => string } = {
+  dataset: (answer, { part }) => datasetSummary(answer, part),
+  process: (answer, { part }) => processSummary(answer, part),
+  failing: (answer, { input }) => {
+    const jobs =
+      answer.total_processes > 0
+        ? `The latest run of ${counted(answer.total_processes, 'job')} failed. `
+        : '';
+    return jobs + failingSummary(answer, input);
+  },
+  unused: (answer, { input }) => unusedSummary(answer, input),
+  pii: (answer, { input }) => piiSummary(answer, input),
+  provenance: ({ summary, datasets }) => {
+    const written = datasets.find(({ depth }) => depth === 0)?.writes[0]?.written;
+    return written ? `${summary} It was last written at ${written}.` : summary;
+  },
   overview: ({ data }) =>
     data.newest_event === null
       ? 'No lineage is stored yet.'
@@ -30,18 +44,22 @@ function limitFor(name: QuestionName, limit: number): { limit?: number } {
   const field: z.ZodType | undefined = (QUESTIONS[name].input as z.ZodObject).shape.limit;
   if (!field) return {};
   const { minimum = 0, maximum = limit } = z.toJSONSchema(field, { io: 'input' });
-  return { limit: Math.max(minimum, Math.min(limit, maximum)) };
+  // The summary of a provenance needs its first row.
+  return { limit: Math.max(minimum, Number(name === 'provenance'), Math.min(limit, maximum)) };
 }
 
 async function answered<Name extends QuestionName>(
   ask: Ask,
   lineage: VisibleLineage,
   name: Name,
-  { input, part }: Reading,
+  reading: Reading,
   limit: number,
 ): Promise<Pick<Asked, 'answer' | 'summary'>> {
-  const answer = await ask(lineage, name, { ...input, ...limitFor(name, limit) });
-  return { answer, summary: SUMMARIES[name]?.(answer, part) ?? ('summary' in answer ? answer.summary : '') };
+  const answer = await ask(lineage, name, { ...reading.input, ...limitFor(name, limit) });
+  return {
+    answer,
+    summary: SUMMARIES[name]?.(answer, reading) ?? ('summary' in answer ? answer.summary : ''),
+  };
 }
 
 /** `ask` is given, since this is one of its answers. */
