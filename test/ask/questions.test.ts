@@ -145,6 +145,11 @@ test.each([
   expect((await headwater.ask('ask', { q, limit: 0 })).summary).toMatch(line);
 });
 
+test('an owner with a hyphen is searched for', async () => {
+  for (const owner of ['crm-eng', 'revenue-ops'])
+    expect(await inputOf(`which tables does ${owner} own?`)).toEqual({ q: owner });
+});
+
 describe('a name', () => {
   test('with a typo is said to be corrected', async () => {
     expect(await read('what feeds revnue_daily')).toMatchObject({
@@ -237,6 +242,11 @@ describe('a name', () => {
     }
   });
 
+  test('of a hidden schema gets the reply of an unknown one', async () => {
+    const asked = await headwater.ask('ask', { q: 'who owns crm.gold' }, restrictedTo(['billing.gold']));
+    expect(asked.summary).toBe('Nothing is known as `crm.gold`.');
+  });
+
   test('is of the time asked about, whatever times were asked about before', async () => {
     expect((await read('what feeds plan_mix')).status).toBe('read');
     expect((await read('what feeds plan_mix as of 2020-01-01')).status).toBe('declined');
@@ -294,6 +304,17 @@ test.each([
   ['which jobs do not write to plan_mix', 'cannot leave things out'],
   ['what is not failing', 'cannot leave things out'],
   ['who owns the tables downstream of plan_mix', 'two questions'],
+  ['which dashboards depend on dbt finance', 'two questions'],
+  ['what runs after dbt finance', 'not the order of runs'],
+  ['which tables are healthy', 'Only what is in trouble'],
+  ['which dashboards are stale', 'for datasets and jobs'],
+  ['which jobs were deleted', 'Changes are kept for'],
+  ['what tables were added last week', 'Changes are kept for'],
+  ['did the owner of plan_mix change', 'Changes are kept for'],
+  ['which jobs touch personal data', 'not by job'],
+  ['any violations of raw-email', 'without a name'],
+  ['who owns billing.gold', 'is a catalog or schema'],
+  ['what breaks if I drop the billing catalog', 'is a catalog or schema'],
   ['drop plan_mix', 'changes nothing'],
   ['how many rows has plan_mix', 'not its values'],
 ])('%s is declined with its cause', async (q, cause) => {

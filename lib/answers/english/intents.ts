@@ -40,7 +40,7 @@ const ABOUT = {
   search: [
     'named & !(flows|takes|reads|writes|upstream|downstream|breaks|why|owner|fed)',
     'find [tables|columns|dashboards|jobs|table|column|of|with] X & !(where|upstream|downstream|lineage|personal|unused|owner|takes|flows|reads|writes|used|fed|cause|wrong)',
-    'owner by X|(what|tables) X owner$ & !who',
+    'owner by X|(what|tables) [unknown] X [unknown] owner$ & !who',
     '(tables|columns|what) tagged [with] X & !personal',
     '^[what] (tables|table) [with|holds|column] X [column]$ & !(upstream|downstream|who|stop)',
     '^where X$',

@@ -14,7 +14,7 @@ import { counted } from '@/lib/model/wording';
 import { Declined } from './declined';
 import { leftOver } from './left-over';
 import type { Mention } from './mentions';
-import { catalogNamed, narrowed } from './namesakes';
+import { catalogNamed, isCatalog, narrowed } from './namesakes';
 import { parse, type Parsed } from './parse';
 import { impact } from './plans/lineage';
 import type { Meant, Plan } from './plans/plan';
@@ -149,14 +149,17 @@ class Interpreter {
 
   async interpret(): Promise<Asked> {
     const { question, about } = this;
-    const { intent, subjects, pronoun } = this.understood;
+    const { intent, sentence, subjects, pronoun } = this.understood;
     const [first] = subjects;
     if (!first) return this.read([]);
     if (pronoun && !about) throw new Declined(`Say what ${asCode(this.textOf(pronoun))} is: give its name.`);
     if (pronoun && about) return this.read([await locate(question.lineage, about)]);
+    const typed = this.textOf(first);
     const text =
-      intent === 'search' ? this.textOf(first) : catalogNamed(question, intent, first, this.textOf(first));
+      intent === 'search' || intent === 'violations' ? typed : catalogNamed(question, intent, first, typed);
     if (text !== undefined) return this.read([], text);
+    if ((first.places.length === 0 || sentence.says('X (place|schema)')) && isCatalog(question, first, typed))
+      throw new Declined(`${asCode(typed)} is a catalog or schema. Ask that about one table in it.`);
     if (first.places.length === 0) return this.unknown(first);
 
     const lists = narrowed(question, intent, subjects);

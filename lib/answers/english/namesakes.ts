@@ -45,19 +45,21 @@ export function narrowed(question: Asking, intent: Intent, subjects: Mention[]):
   return lists.map((list) => preferring(list, ({ node }) => certain.has(node)));
 }
 
+/** Whether a subject's text is a catalog or schema that holds something visible. */
+export function isCatalog({ lineage: { nodes } }: Asking, subject: Mention, text: string): boolean {
+  if (subject.cost === 0 && subject.places.some(({ column }) => column === null)) return false;
+  const wanted = foldCase(text);
+  const liesIn = (key: string): boolean =>
+    key.startsWith(wanted) && prefixesOf(key).slice(0, -1).includes(wanted);
+  return nodes.visible().some((node) => nodes.role(node) === 'dataset' && liesIn(nodes.key(node)));
+}
+
 /** The catalog or schema that a subject's text is, as in "what is unused in the crm catalog?". */
 export function catalogNamed(
-  { lineage: { nodes } }: Asking,
+  question: Asking,
   intent: Intent,
   subject: Mention,
   text: string,
 ): string | undefined {
-  const isExact = subject.cost === 0 && subject.places.some(({ column }) => column === null);
-  if (isExact || !OF_A_CATALOG.includes(intent)) return undefined;
-  const wanted = foldCase(text);
-  const liesIn = (key: string): boolean =>
-    key.startsWith(wanted) && prefixesOf(key).slice(0, -1).includes(wanted);
-  return nodes.visible().some((node) => nodes.role(node) === 'dataset' && liesIn(nodes.key(node)))
-    ? wanted
-    : undefined;
+  return OF_A_CATALOG.includes(intent) && isCatalog(question, subject, text) ? foldCase(text) : undefined;
 }

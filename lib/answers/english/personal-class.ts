@@ -61,6 +61,8 @@ export async function classIn(
   const [best, ...others] = [...lexicon.find(words, true)]
     .flatMap(([form, ranges]) => ranges.map((range) => ({ ...range, name: classes.get(form) ?? form })))
     .filter(isFree)
+    // The policy `raw-email` is not the class.
+    .filter(({ from }) => words[from].isName || words[from - 1]?.start !== words[from].start)
     .sort(byFit);
   if (!best || others.some((other) => other.name !== best.name && byFit(best, other) === 0)) return undefined;
   const whose = words[best.from - 1]?.key === 's' ? best.from - 2 : best.from - 1;

@@ -20,6 +20,8 @@ const WATCH = /\b(?:(?:alert|notify|ping|warn) me (?:if|when)|me when .*(?:chang
 const FORECAST =
   /\b(?:will|going to|likely to)\b(?: \w+){0,5} (?:fail|finish|succeed|run|be (?:late|ready|done|fixed))\b/;
 
+const ORDER_OF_RUNS = /\b(?:runs?|running|ran) (?:after|before) (?:the )?(?:job |pipeline )?X/;
+
 const BEYOND = [
   'beyond & !(wrong|cause|breaks|erase|record|personal|changed) & !why .. (symptom|drop|dropped|missing|not)',
   'values (in|of) X & !(if|breaks|wrong|why|cause|change|changed|takes|flows|computed|from|where|upstream|lineage)',
@@ -53,9 +55,11 @@ export function refusalOf(sentence: Sentence): string | undefined {
     return 'Headwater knows how data flows, but not its values, size, cost or speed, or who may read it.';
   if (sentence.says(...NEGATIONS))
     return 'Ask cannot leave things out. Ask for all of it, and filter the list.';
-  if (sentence.says(...TWO_STEPS))
-    return 'That takes two questions. Ask for the list, and then about one thing in it.';
+  if (sentence.says(...TWO_STEPS)) return TWO_QUESTIONS;
+  if (ORDER_OF_RUNS.test(text))
+    return 'Headwater knows how data flows, but not the order of runs. Ask what a job reads or writes.';
 }
 
+export const TWO_QUESTIONS = 'That takes two questions. Ask for the list, and then about one thing in it.';
 export const UNKNOWN_TIME = 'That time is not understood. Write it as Tuesday, 5 March or 2026-03-05.';
 export const NO_FORECAST = 'Headwater knows what has happened, and foretells nothing.';

@@ -5,6 +5,9 @@ import { DEFAULT_DAYS, MAX_DAYS } from '@/lib/answers/shapes/cause';
 import { called, isDataset, isProcess, scopeOf, wholeOf, type Meant, type Plan } from './plan';
 
 const MISSING_PAGE = '/operations?tab=missing';
+/** The list of what is in trouble is the opposite of this. */
+const WHICH_ARE_WELL =
+  /\b(?:which|what|list|show)\b[^,]*\b(?:healthy|pass(?:ed|ing)?|green|trusted|trustworthy|reliable|on time)\b/;
 
 /** Of one node; without one, what is in trouble. */
 export function quality(meant: Meant): Plan {
@@ -18,7 +21,12 @@ export function quality(meant: Meant): Plan {
       page: isDataset(root) ? '/dataset' : '/process',
     };
   }
-  const status = meant.sentence.choose({
+  const { sentence } = meant;
+  if (WHICH_ARE_WELL.test(sentence.spokenText()) && !sentence.says('not|failing|fail|late|warned|broken'))
+    throw new Declined('Only what is in trouble is listed. Ask what is failing, or about one table.');
+  if (sentence.says('^[what] dashboards', '(failing|late|broken) dashboards'))
+    throw new Declined('Trouble is listed for datasets and jobs. Ask why one dashboard is wrong.');
+  const status = sentence.choose({
     late: '(late|not fresh|not (writes|written) quality) & !(failing|fail|broken)',
     warned: 'warned & !(failing|fail)',
   });

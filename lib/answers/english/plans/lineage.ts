@@ -1,6 +1,6 @@
 /** Questions of what flows where, and of what a change does. */
 import { Declined } from '@/lib/answers/english/declined';
-import { UNKNOWN_TIME } from '@/lib/answers/english/refusals';
+import { TWO_QUESTIONS, UNKNOWN_TIME } from '@/lib/answers/english/refusals';
 import type { Sentence } from '@/lib/answers/english/sentence';
 import { CHANGE_LABELS } from '@/lib/model/change-labels';
 import { roleOf, type Change, type Direction } from '@/lib/model/kinds';
@@ -29,7 +29,20 @@ const OF_A_PART = [
   '(drop|rename|retype) X of (unknown|column|columns)',
 ];
 
+/** The feed has no such entries. Those that are unkept only overall may show above a table as changes of lineage. */
+const UNKEPT = [
+  '(tags|owner) [of|on|in|X] (changed|change) & !me owner',
+  '(changed|change) [to|of|in] (tags|owner)',
+];
+const UNKEPT_OVERALL = [
+  '(jobs|dashboards) (changed|change|dropped|renamed|added)',
+  '(changed|dropped|renamed|added) [to|in] (jobs|dashboards)',
+  '(tables added|added tables) & !(changed|dropped|renamed)',
+];
+
 export function trace(direction: Direction, { roots: [root], sentence }: Meant): Plan {
+  // A job's details list only datasets.
+  if (isProcess(root) && sentence.says('what (jobs|dashboards)')) throw new Declined(TWO_QUESTIONS);
   if (isProcess(root)) return details(root, direction === 'up' ? 'reads' : 'writes');
   const depth = sentence.numberBeside('hops') || (sentence.says('directly') ? 1 : undefined);
   const hops = depth === undefined ? '' : `, within ${counted(depth, 'hop')}`;
@@ -79,6 +92,10 @@ export function changes(meant: Meant): Plan {
     throw new Declined(`Changes are kept by table. Ask about what ${called(root)} writes.`);
   if (times.since === undefined && /\b(?:since|after)\b/.test(sentence.spokenText()))
     throw new Declined(UNKNOWN_TIME);
+  if (sentence.says(...UNKEPT, ...(root ? [] : UNKEPT_OVERALL)))
+    throw new Declined(
+      'Changes are kept for the columns, names and lineage of existing tables. Ask what changed.',
+    );
   if (root && sentence.says('downstream')) {
     const said = `The edges that came or went downstream of ${called(root)}`;
     const input = { node: root.name, direction: 'down' };

@@ -18,6 +18,10 @@ export function personal(meant: Meant): Plan {
     const below = trace('down', meant);
     return { ...below, view: { ...below.view, personal: 'true' } };
   }
+  if (sentence.says('what jobs'))
+    throw new Declined(
+      'Personal data is listed by column and consumer, not by job. Ask where it is, or who read it.',
+    );
   if (sentence.says('not .. protected'))
     throw new Declined(
       'No answer lists just the unprotected. Ask where personal data is, or for violations.',
@@ -41,7 +45,7 @@ export function personal(meant: Meant): Plan {
 }
 
 export function violations(meant: Meant): Plan {
-  if (meant.roots.length > 0)
+  if (meant.roots.length > 0 || meant.text !== undefined)
     throw new Declined('Violations are listed for the whole lakehouse. Ask without a name.');
   const said = `Where ${dataOf(meant)} is against a policy`;
   return { said, question: 'pii-violations', input: inputOf(meant), page: '/personal?tab=policies' };
