@@ -1,19 +1,15 @@
 -- The runs that began before the cut, as process-runs.sql has them. One `is_needed` if it went on after the cut, or
--- is among the latest of its process at the horizon. One `is_open` if its end is yet to be reported.
--- An update that `may_judge` its writes by how it ended is needed for as long as their stubs are.
+-- is among the latest of its process at :ranked_until, which is at most the horizon. One `is_open` if its end is yet
+-- to be reported. An update that `may_judge` its writes by how it ended is needed for as long as their stubs are.
 CREATE OR REPLACE TABLE tmp_old_run @delta AS
-WITH reports AS (
-  SELECT process_id, coalesce(run_id, write_key) AS run_id, first_seen, last_seen, 'running' AS state,
-    CAST(NULL AS STRING) AS full_refresh, @is_stated(origin) AS is_stated, false AS reported
-  FROM write_log WHERE first_seen <= :horizon AND NOT @is_folded(write_key)
+WITH begun AS (SELECT DISTINCT process_id, run_id FROM (@run_reports) r WHERE first_seen < :cut),
+reports AS (
+  SELECT * FROM (@run_reports) r WHERE first_seen <= :ranked_until
   UNION ALL
-  SELECT process_id, run_id, first_seen, last_seen, 'running', NULL, false, false
-  FROM read_log WHERE run_id IS NOT NULL AND first_seen <= :horizon
-  UNION ALL
-  SELECT process_id, run_id, nullif(started_at, 0), last_seen, state, full_refresh, false, true FROM run
+  SELECT * FROM (@run_reports) r SEMI JOIN begun USING (process_id, run_id) WHERE first_seen > :ranked_until
 ),
 runs AS (
-  SELECT process_id, run_id, coalesce(min(first_seen), 0) AS started, max(last_seen) AS ended, @latest_state AS state,
+  SELECT process_id, run_id, coalesce(min(nullif(first_seen, 0)), 0) AS started, max(last_seen) AS ended, @latest_state AS state,
     max(full_refresh) AS full_refresh, bool_or(is_stated) AS is_stated, bool_or(reported) AS reported
   FROM reports GROUP BY process_id, run_id
 )
@@ -23,7 +19,7 @@ FROM (
   -- One more than is listed, which tells that there are more.
   SELECT *, ended >= :cut
     OR row_number() OVER (PARTITION BY process_id, is_stated ORDER BY started DESC, run_id) <= :runs_kept + 1 AS is_needed
-  FROM runs WHERE started <= :horizon
+  FROM runs WHERE started <= :ranked_until
 ) ranked JOIN node n ON n.id = process_id
 WHERE started < :cut AND (reported OR is_needed);
 

@@ -2,7 +2,7 @@
 import { hash } from 'node:crypto';
 import { isPath } from '@/lib/model/names';
 import { SYSTEM_TABLES, type SystemTable } from '@/lib/model/system-tables';
-import { MINUTE } from '@/lib/model/time';
+import { HOUR, MINUTE } from '@/lib/model/time';
 import type { Row } from '@/lib/store/engine';
 import type { Batch } from '@/lib/sync/batch';
 import { type End, HOME, parseEdge, parseEnd } from './notation';
@@ -151,7 +151,8 @@ const period = (at: number) => ({
 });
 
 export function jobRun(at: number, job_id: string, run_id: string, result_state: string | null): SystemRow[] {
-  return [systemRow('job_runs', { ...period(at), job_id, run_id, result_state })];
+  const slice = result_state === null ? { period_end_time: at - MINUTE + HOUR } : {};
+  return [systemRow('job_runs', { ...period(at), ...slice, job_id, run_id, result_state })];
 }
 
 export function pipelineUpdate(

@@ -151,7 +151,7 @@ class Pruning {
     // A plan for an earlier cut keeps all that a later one would, and more.
     const steps = await queryAll(session, statement('retention/steps'), parameters, stepRow);
     for (const { cut } of [...steps.slice(0, -1), bounds]) {
-      const step = { ...parameters, cut };
+      const step = { ...parameters, cut, ranked_until: cut + bounds.horizon - bounds.cut };
       await this.runAll(statements('retention/plan'), step);
       const due = await this.count(FACT_RULES, step);
       // While nothing goes, every time can still be answered.

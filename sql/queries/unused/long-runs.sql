@@ -1,9 +1,7 @@
 -- The long runs of the processes with reports that a reading of version :since up to :known_until lacks.
-WITH runs AS (
-  SELECT * FROM run WHERE :since = 0
-  UNION ALL
-  SELECT * FROM run SEMI JOIN (
-    SELECT process_id FROM run WHERE version > :since UNION SELECT process_id FROM run WHERE last_seen > :known_until
-  ) unread USING (process_id) WHERE :since > 0
+WITH unread AS (
+  SELECT id FROM node WHERE :since = 0
+  UNION SELECT process_id FROM run WHERE :since > 0 AND version > :since
+  UNION SELECT process_id FROM run WHERE :since > 0 AND last_seen > :known_until
 )
-@long_runs(runs);
+@long_runs(unread);

@@ -4,8 +4,7 @@ SELECT * FROM (
     event_time IN (min(event_time) OVER (PARTITION BY e.run_id, process, event_type, body_digest),
       max(event_time) OVER (PARTITION BY e.run_id, process, event_type, body_digest)) AS is_end
   FROM run_event e
-  LEFT JOIN (SELECT run_id FROM (@kept_runs) kept UNION SELECT run_id FROM run_event WHERE event_time >= :cut) k
-    ON k.run_id = e.run_id
+  LEFT JOIN (@kept_event_runs) k ON k.run_id = e.run_id
   WHERE event_time < :cut
 ) events
 WHERE NOT (run_stays AND is_end);

@@ -3,19 +3,23 @@ import type { Unused } from '@/lib/answers/shapes/unused';
 import { declare, declareAlias } from '@/test/support/export-files';
 import type { Lakehouse } from '@/test/support/lakehouse';
 import { atText, gapKinds, march, showEnd } from '@/test/support/notation';
-import { runEvent } from '@/test/support/run-events';
+import { update } from '@/test/support/quality-rows';
+import { newRunId, runEvent } from '@/test/support/run-events';
 import {
   columns,
   dashboard,
   job,
   jobRun,
   listedAt,
+  pipeline,
   read,
   run,
   tables,
   write,
 } from '@/test/support/system-rows';
 import type { Case } from '../case';
+
+const STREAM = newRunId();
 
 /** The period starts with 15 March. All cases ask about one time, so that a warehouse reads its logs once. */
 const ask = (lakehouse: Lakehouse, more = {}) =>
@@ -196,6 +200,23 @@ export const unused: Case[] = [
         { dataset: 'farm.mart.live', last_write: '2026-03-20', still_written: true },
         { dataset: 'farm.raw.former', last_use: '2026-03-04' },
       ]);
+    },
+  },
+  {
+    title: 'so does a stream that only an event log or OpenLineage reports, and a run that ended soon does not',
+    first: [
+      write(march(2), 'raw.flow#x -> mart.flow#x', pipeline('p', 'u')),
+      update('p', 'u').created(march(2), { continuous: true }),
+      runEvent(march(2), 'raw.topic#x -> mart.topic#x', { type: 'START', job: 'on', run: STREAM }),
+      runEvent(march(2), 'raw.batch#x -> mart.batch#x', { job: 'off' }),
+      ...['flow', 'topic', 'batch'].map((name) => read(march(20), `mart.${name}#x`, dashboard('7'))),
+    ],
+    third: [
+      update('p', 'u').state(march(20), 'RUNNING'),
+      runEvent(march(20), [], { type: 'RUNNING', job: 'on', run: STREAM }),
+    ],
+    async check(lakehouse) {
+      expect(await unusedTables(lakehouse)).toEqual(['raw.batch']);
     },
   },
   {
