@@ -73,3 +73,51 @@ export async function age(
   });
   return { writes, bytes: (await stat(file)).size };
 }
+
+const EVENTS_A_DAY = 250_000;
+const READ_AGAIN_AFTER_DAYS = 7;
+
+/** Each run starts and completes, and belongs to one of the jobs that write. */
+const nextEvents = (start: number, eventsADay: number): string => `
+  CREATE OR REPLACE TEMP TABLE sent AS
+  SELECT process_id, run_id, time, time + 60000 * step AS event_time, step FROM (
+    SELECT uuid()::VARCHAR AS run_id, ${start} + turn * ${2 * DAY} // ${eventsADay} AS time,
+      hash(time) % (SELECT count(*) FROM jobs) AS place
+    FROM range(${(eventsADay / 2) * DAYS_A_STEP}::BIGINT) AS each(turn)
+  ) JOIN jobs USING (place), range(2) AS steps(step) ORDER BY time;
+  INSERT INTO run_event BY NAME
+  SELECT (hash(run_id) >> 16)::BIGINT AS run_key, run_id, process_id::VARCHAR AS process, ['START', 'COMPLETE'][step + 1] AS event_type,
+    event_time, md5(process_id::VARCHAR) AS body_digest, 1 AS version FROM sent;
+  INSERT INTO run BY NAME
+  SELECT process_id, run_id, time AS started_at, event_time AS last_seen, ['running', 'succeeded'][step + 1] AS state, 1 AS version
+  FROM sent`;
+
+const nextReads = (start: number): string => `
+  INSERT INTO read_log BY NAME
+  SELECT * EXCLUDE (later) REPLACE (later AS day, later * ${DAY} AS first_seen, later * ${DAY} AS last_seen)
+  FROM reads JOIN range(${Math.floor(start / DAY)}, ${Math.floor(start / DAY) + DAYS_A_STEP}) AS days(later)
+    ON later % ${READ_AGAIN_AFTER_DAYS} = process_id % ${READ_AGAIN_AFTER_DAYS} AND later > day
+  ORDER BY later, dataset_id`;
+
+/** Adds to those days a stream of OpenLineage events with their runs, and has every read repeated weekly. */
+export async function addTraffic(
+  data: string,
+  scale: number,
+  until: number,
+): Promise<{ events: number; reads: number; bytes: number }> {
+  const file = storeFile(data);
+  const [counts] = await withDuckDb(file, async (db) => {
+    await db.run(`CREATE TEMP TABLE reads AS FROM read_log;
+      CREATE TEMP TABLE jobs AS SELECT process_id, row_number() OVER () - 1 AS place FROM run GROUP BY process_id`);
+    for (let day = -DAYS; day < 0; day += DAYS_A_STEP) {
+      await db.run(nextEvents(until + day * DAY, Math.round(EVENTS_A_DAY * scale)));
+      await db.run(nextReads(until + day * DAY));
+    }
+    await db.run('CHECKPOINT');
+    const count = z.coerce.number();
+    const query =
+      'SELECT (SELECT count(*) FROM run_event) AS events, (SELECT count(*) FROM read_log) AS reads';
+    return select(db, query, z.object({ events: count, reads: count }));
+  });
+  return { ...counts, bytes: (await stat(file)).size };
+}

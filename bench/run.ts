@@ -14,6 +14,7 @@ import { datastage } from './parts/datastage';
 import { dbt } from './parts/dbt';
 import { everyAnswer } from './parts/every-answer';
 import { events } from './parts/events';
+import { history } from './parts/history';
 import { impactPage } from './parts/impact-page';
 import { importing } from './parts/import';
 import { increments } from './parts/increments';
@@ -56,6 +57,7 @@ const PARTS: Record<string, Part> = {
   personal: personalData,
   alerts,
   retention,
+  history,
   increments,
   statements,
   sql: () => againstSqlglot(queries),

@@ -2,11 +2,12 @@ import { cp, mkdir, readdir, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { stringify } from 'csv-stringify/sync';
 import { writeSampleLakehouse } from '@/lib/demo/sample-lakehouse';
+import { samplePolicies } from '@/lib/demo/sample-policies';
 import { formatName } from '@/lib/model/names';
-import { HOUR } from '@/lib/model/time';
+import { HOUR, type Instant } from '@/lib/model/time';
 import { age } from '../ageing';
 import type { Bench } from '../bench';
-import { headwater } from '../command';
+import { headwater, type Settings } from '../command';
 import { literal, withDuckDb } from '../duckdb';
 import { DAY_ZERO, type Lakehouse, type Root } from '../generate/lakehouse';
 import { outsideReads } from '../outside-reads';
@@ -22,6 +23,13 @@ const CANDIDATES = 41;
 export interface Prepared {
   data: string;
   subjects: Subjects;
+}
+
+/** Saves the demo's policies in a folder, and gives the setting that names them. */
+export async function withPolicies(folder: string): Promise<Settings> {
+  const file = path.join(folder, 'policies.yaml');
+  await writeFile(file, samplePolicies(Date.now()));
+  return { HEADWATER_POLICIES: file };
 }
 
 export async function preparedDemo(folder: string): Promise<Prepared> {
@@ -60,11 +68,13 @@ async function middleColumn(server: Server, roots: Root[]): Promise<string> {
 export async function preparedLakehouse(
   folder: string,
   { lakehouse, recipe, store }: Bench,
+  addHistory = (data: string, until: Instant): Promise<unknown> =>
+    age(data, recipe.scale * AGED_SHARE, until),
 ): Promise<Prepared> {
   const [files, data] = [path.join(folder, 'recent'), path.join(folder, 'lakehouse')];
   await cp((await store()).value, data, { recursive: true });
   const start = Date.now() - 2 * HOUR;
-  await age(data, recipe.scale * AGED_SHARE, start);
+  await addHistory(data, start);
   await mkdir(files);
   await writeBatchesFrom(start, lakehouse, files);
   const reads = await outsideReads(lakehouse);

@@ -1,14 +1,12 @@
-import { mkdir, rm, writeFile } from 'node:fs/promises';
-import path from 'node:path';
+import { mkdir, rm } from 'node:fs/promises';
 import { chromium } from '@playwright/test';
 import { z } from 'zod';
 import { FOUND_SOMETHING } from '@/cli/common/output';
 import { chromiumLaunchOptions } from '@/e2e/browser';
-import { samplePolicies } from '@/lib/demo/sample-policies';
 import type { Part } from '../bench';
 import { headwater, type Settings } from '../command';
 import { argumentsOf, callsAbout, type Call } from '../every-answer/calls';
-import { preparedDemo, preparedLakehouse, type Prepared } from '../every-answer/stores';
+import { preparedDemo, preparedLakehouse, withPolicies, type Prepared } from '../every-answer/stores';
 import { duration, progress, whole, type Measure } from '../report';
 import { withServer, type Server } from '../server';
 import { inTurn, medianMs, timed } from '../timing';
@@ -94,9 +92,8 @@ function rowOf(name: string, stores: Times[]): Measure {
 /** Every question through the API, its command and its page, on the demo and on the lakehouse. */
 export const everyAnswer: Part = async (bench) => {
   const folder = `${(await bench.store()).value}-every-answer`;
-  const settings = { HEADWATER_POLICIES: path.join(folder, 'policies.yaml') };
   await mkdir(folder);
-  await writeFile(settings.HEADWATER_POLICIES, samplePolicies(Date.now()));
+  const settings = await withPolicies(folder);
   const demo = await timeEvery(await preparedDemo(folder), settings);
   const lakehouse = await timeEvery(await preparedLakehouse(folder, bench), settings);
   await rm(folder, { recursive: true });

@@ -5,6 +5,7 @@ import { storeFile } from '@/lib/server/setup/data-folder';
 import { age } from '../ageing';
 import type { Part } from '../bench';
 import { headwater } from '../command';
+import { timedPruning } from '../pruning';
 import { duration, gigabytes, progress, whole } from '../report';
 import { withServer } from '../server';
 import { timed, type Timed } from '../timing';
@@ -23,26 +24,13 @@ export const retention: Part = async ({ lakehouse, recipe, store }) => {
   await headwater(['import', lakehouse.catchUp, '--data', data]);
   progress('Aged the store');
 
-  function command<Shape extends z.ZodType>(
-    args: string[],
-    shape: Shape,
-    days = WINDOW,
-  ): Promise<Timed<z.infer<Shape>>> {
-    const settings = { HEADWATER_RETENTION_DAYS: String(days) };
-    return timed(async () =>
-      shape.parse(JSON.parse(await headwater([...args, '--format', 'json'], settings))),
-    );
-  }
-  async function prune(days: number): Promise<string> {
-    const { value, ms } = await command(['prune', '--data', data], OPERATIONS.prune.output, days);
-    const rows = value.tables.reduce((sum, table) => sum + table.rows, 0);
-    if (rows === 0) throw new Error(`A window of ${days} days pruned nothing.`);
-    return `${duration(ms)}; ${whole(rows)} rows`;
+  function command<Shape extends z.ZodType>(args: string[], shape: Shape): Promise<Timed<z.infer<Shape>>> {
+    return timed(async () => shape.parse(JSON.parse(await headwater([...args, '--format', 'json']))));
   }
 
   const saved = await command(['backup', backup, '--data', data], OPERATIONS.backup.output);
   const loaded = await command(['restore', backup, '--data', restored], z.unknown());
-  const [first, daily] = [await prune(WINDOW + 1), await prune(WINDOW)];
+  const [first, daily] = [await timedPruning(data, WINDOW + 1), await timedPruning(data, WINDOW)];
   const compacted = await command(['compact', '--data', data], OPERATIONS.compact.output);
   const { size } = await stat(storeFile(data));
 

@@ -9,6 +9,7 @@ import { statement } from '@/lib/store/statements';
 
 /** The rows of one write, and the reports on one run, are looked for this far apart. */
 const SAME_RUN = 2 * DAY;
+const LONG_PAUSE = 30 * DAY;
 
 const writeRow = z.object({
   wanted_key: z.number(),
@@ -57,23 +58,38 @@ export async function lastWrites(question: Asking, wanted: WantedWrite[]): Promi
   return [...recent, ...(await writesSince(question, idle, 0))];
 }
 
+/** In order of time, and split at each long pause, so that one old write does not cost a scan of all runs since. */
+function stretchesOf(writes: LastWrite[]): LastWrite[][] {
+  const stretches: LastWrite[][] = [];
+  let previous = -Infinity;
+  for (const write of writes.toSorted((a, b) => a.written - b.written)) {
+    if (write.written - previous > LONG_PAUSE) stretches.push([]);
+    stretches[stretches.length - 1].push(write);
+    previous = write.written;
+  }
+  return stretches;
+}
+
 /** Says how the run of a write stood at the time asked about, if it was reported on. */
 export async function runStatesOf(
   { lineage, moment, at }: Asking,
   writes: LastWrite[],
 ): Promise<(write: LastWrite) => RunState | null> {
   const inRuns = writes.filter((write) => write.run_id !== null);
-  if (inRuns.length === 0) return () => null;
-  const times = inRuns.map(({ written }) => written);
-  const parameters = {
-    processes: inRuns.map(({ process }) => process).join(),
-    runs: inRuns.map((write) => write.run_id).join(' '),
-    earliest: Math.min(...times) - SAME_RUN,
-    latest: Math.max(...times) + SAME_RUN,
-    at,
-    version: moment.version,
-  };
-  const rows = await queryAll(lineage.store, statement('queries/cause/run-states'), parameters, stateRow);
+  const rows: z.infer<typeof stateRow>[] = [];
+  for (const some of stretchesOf(inRuns)) {
+    const parameters = {
+      processes: some.map(({ process }) => process).join(),
+      runs: some.map((write) => write.run_id).join(' '),
+      earliest: some[0].written - SAME_RUN,
+      latest: some[some.length - 1].written + SAME_RUN,
+      at,
+      version: moment.version,
+    };
+    rows.push(
+      ...(await queryAll(lineage.store, statement('queries/cause/run-states'), parameters, stateRow)),
+    );
+  }
   const states = new Map(rows.map((row) => [`${row.process_id} ${row.run_id}`, row.state]));
   return (write) => states.get(`${write.process} ${write.run_id}`) ?? null;
 }

@@ -2,7 +2,8 @@ import { z } from 'zod';
 import type { Asking } from '@/lib/answers/asking';
 import { runKey } from '@/lib/answers/quality/findings';
 import { DAY, type Instant } from '@/lib/model/time';
-import { idLists, queryAll, type Reader } from '@/lib/store/query';
+import { packedLists } from '@/lib/store/packed';
+import { queryAll, type Reader } from '@/lib/store/query';
 import { statement } from '@/lib/store/statements';
 import { dayOf, type Day } from './days';
 
@@ -15,7 +16,7 @@ export interface LongRuns {
   version: number;
   at: Instant;
   horizon: Instant | null;
-  byKey: Map<string, { process_id: number; day: Day; lists: Set<string> }>;
+  byKey: Map<string, { process_id: number; run_id: string; day: Day; lists: Set<string> }>;
 }
 
 /** Only the processes with reports that `earlier` lacks are read again, and of a run that it has, the latest writes. */
@@ -33,14 +34,15 @@ export async function readLongRuns(
   let earliest = known?.at ?? at;
   const unread = { at, version, since: known?.version ?? 0, known_until: known?.at ?? 0 };
   for (const run of await queryAll(store, statement('queries/unused/long-runs'), unread, runRow)) {
-    const key = runKey(run.process_id, run.run_id);
+    const { process_id, run_id } = run;
+    const key = runKey(process_id, run_id);
     const lists = known?.byKey.get(key)?.lists;
     // Lineage may be stamped a little before its run is said to start.
     if (!lists) earliest = Math.min(earliest, run.began_at - DAY);
-    byKey.set(key, { process_id: run.process_id, day: dayOf(run.reported_at), lists: new Set(lists) });
+    byKey.set(key, { process_id, run_id, day: dayOf(run.reported_at), lists: new Set(lists) });
   }
-  for (const processes of idLists([...new Set(Array.from(byKey.values(), (run) => run.process_id))])) {
-    const range = { at, version, earliest, since: known?.version ?? version, processes };
+  for (const runs of packedLists(Array.from(byKey.values(), (run) => run.run_id))) {
+    const range = { at, version, earliest, since: known?.version ?? version, runs };
     for (const write of await queryAll(store, statement('queries/unused/long-run-writes'), range, writeRow))
       byKey.get(runKey(write.process_id, write.run_id))?.lists.add(write.links);
   }

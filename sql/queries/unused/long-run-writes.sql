@@ -1,9 +1,7 @@
--- The lists of links that the long runs of :processes stated from :earliest on, or in batches after :since.
-WITH wanted AS (@ids(:processes))
+-- The lists of links that some runs stated from :earliest on, or in batches after :since.
 SELECT DISTINCT process_id, run_id, links FROM (
   SELECT process_id, run_id, links FROM write_log WHERE version <= :since AND first_seen <= :at AND last_seen >= :earliest
   UNION ALL
   SELECT process_id, run_id, links FROM write_log WHERE @is_new AND first_seen <= :at
 ) writes
-SEMI JOIN wanted ON wanted.id = process_id
-SEMI JOIN (@long_runs(wanted)) long_runs USING (process_id, run_id);
+SEMI JOIN (@texts(:runs, wanted_run)) wanted ON wanted_run = run_id;

@@ -203,7 +203,8 @@ export const unused: Case[] = [
     },
   },
   {
-    title: 'so does a stream that only an event log or OpenLineage reports, and a run that ended soon does not',
+    title:
+      'so does a stream that only an event log or OpenLineage reports, and a run that ended soon does not',
     first: [
       write(march(2), 'raw.flow#x -> mart.flow#x', pipeline('p', 'u')),
       update('p', 'u').created(march(2), { continuous: true }),
