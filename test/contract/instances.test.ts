@@ -22,6 +22,7 @@ import { borrowed } from '@/test/support/headwater';
 import { march, showEdge } from '@/test/support/notation';
 import { runEvent } from '@/test/support/run-events';
 import { columns, tables, write } from '@/test/support/system-rows';
+import { thorough } from '@/test/support/thorough';
 import { workSince } from '@/test/support/work';
 import { SystemCatalog } from '@/test/warehouse/system-catalog';
 
@@ -33,26 +34,29 @@ const NOW = march(20);
 const { setTimeout: realTimeout } = globalThis;
 afterEach(() => void vi.useRealTimers());
 
-test('a lease has one holder, rests as long as it was asked to, and outlives no dead holder', async () => {
-  const engine = await openTestEngine();
-  onTestFinished(() => engine.close());
-  await engine.run(statements('migrations/004-instances')[0]);
-  vi.useFakeTimers({ toFake: ['Date'], now: NOW });
-  const [first, second, third] = [1, 2, 3].map(() => new Lease(engine, 'sync_lease'));
+test.runIf(thorough || !onWarehouse)(
+  'a lease has one holder, rests as long as it was asked to, and outlives no dead holder',
+  async () => {
+    const engine = await openTestEngine();
+    onTestFinished(() => engine.close());
+    await engine.run(statements('migrations/004-instances')[0]);
+    vi.useFakeTimers({ toFake: ['Date'], now: NOW });
+    const [first, second, third] = [1, 2, 3].map(() => new Lease(engine, 'sync_lease'));
 
-  expect(await first.take()).toEqual({ state: 'taken' });
-  expect(await second.take(true)).toEqual({ state: 'held' });
-  await first.release(true, NOW + HOUR);
-  expect(await second.take()).toEqual({ state: 'resting', freeAt: NOW + HOUR });
-  expect(await second.take(true)).toEqual({ state: 'taken' });
+    expect(await first.take()).toEqual({ state: 'taken' });
+    expect(await second.take(true)).toEqual({ state: 'held' });
+    await first.release(true, NOW + HOUR);
+    expect(await second.take()).toEqual({ state: 'resting', freeAt: NOW + HOUR });
+    expect(await second.take(true)).toEqual({ state: 'taken' });
 
-  vi.advanceTimersByTime(5 * MINUTE);
-  expect(second.isHeld).toBe(false);
-  expect(await third.take()).toEqual({ state: 'taken' });
-  await second.release(true);
-  expect(await first.take(true)).toEqual({ state: 'held' });
-  await third.release(true);
-});
+    vi.advanceTimersByTime(5 * MINUTE);
+    expect(second.isHeld).toBe(false);
+    expect(await third.take()).toEqual({ state: 'taken' });
+    await second.release(true);
+    expect(await first.take(true)).toEqual({ state: 'held' });
+    await third.release(true);
+  },
+);
 
 async function sharedStore(more: Record<string, string> = { HEADWATER_SYNC_MINUTES: '60' }) {
   const engine = await openTestEngine();

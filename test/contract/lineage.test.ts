@@ -32,7 +32,7 @@ import { derivation } from './cases/derivation';
 import { details } from './cases/details';
 import { edgeKinds } from './cases/edge-kinds';
 import { evidence } from './cases/evidence';
-import { failedBatch, lostRows } from './cases/failed-batch';
+import { addLostName, failedBatch, lostRows } from './cases/failed-batch';
 import { gone } from './cases/gone';
 import { health } from './cases/health';
 import { impact } from './cases/impact';
@@ -129,7 +129,10 @@ beforeAll(async () => {
   await indexed.ask('pii', { limit: 1 });
 
   const failing = store.write(async (transaction) => {
-    await fold(transaction, batchOf(namespaces.get(failedBatch)!.enter(lostRows)));
+    const namespace = namespaces.get(failedBatch)!;
+    // A whole batch costs Spark most of a minute, and one row is undone by the same statements.
+    if (onWarehouse && !thorough) await addLostName(transaction, namespace.word);
+    else await fold(transaction, batchOf(namespace.enter(lostRows)));
     throw new Error('Cut short');
   });
   await expect(failing).rejects.toThrow('Cut short');

@@ -23,7 +23,7 @@ import { dropAnswer, type Fault, startWorkspace, status, type Workspace } from '
 
 const sql = (text: string) => ({ name: 'resilience test', text });
 
-describe.skipIf(onWorkspace)('a sync', () => {
+describe.runIf(thorough && !onWorkspace)('a sync', () => {
   const folder = mkdtempSync(path.join(tmpdir(), 'headwater-faults-'));
   const sourceFile = path.join(folder, 'unity.duckdb');
   let system: SystemCatalog;
@@ -132,7 +132,7 @@ describe.skipIf(onWorkspace)('a sync', () => {
     return () => Math.floor(calls / 7);
   }
 
-  test.runIf(thorough)('into an embedded store outlasts 429, 503 and dropped connections', async () => {
+  test('into an embedded store outlasts 429, 503 and dropped connections', async () => {
     const service = await open(path.join(folder, 'embedded'));
     try {
       // Longer than any statement is tried again, so this pass fails.
@@ -155,33 +155,30 @@ describe.skipIf(onWorkspace)('a sync', () => {
     }
   });
 
-  test.runIf(thorough)(
-    'into Delta is killed twice in its batch, stopped while it undoes that, and then completed',
-    async () => {
-      for (const table of ['node', 'write_log']) await killAt(table, ['sync']);
+  test('into Delta is killed twice in its batch, stopped while it undoes that, and then completed', async () => {
+    for (const table of ['node', 'write_log']) await killAt(table, ['sync']);
 
-      const hung = at(/DELETE FROM \w+ WHERE version/, () => new Promise(() => {}));
-      const server = spawnHeadwater(['serve', '--port', '0'], { env });
-      await Promise.race([hung, server.exited]);
-      expect(await server.stop(), server.messages()).toBe(0);
-      const holders = ['writer_lease', 'sync_lease'].map((lease) => `SELECT holder AS value FROM ${lease}`);
-      await expect.poll(() => column(holders.join(' UNION ALL ')), { interval: 1000 }).toEqual(['', '']);
+    const hung = at(/DELETE FROM \w+ WHERE version/, () => new Promise(() => {}));
+    const server = spawnHeadwater(['serve', '--port', '0'], { env });
+    await Promise.race([hung, server.exited]);
+    expect(await server.stop(), server.messages()).toBe(0);
+    const holders = ['writer_lease', 'sync_lease'].map((lease) => `SELECT holder AS value FROM ${lease}`);
+    await expect.poll(() => column(holders.join(' UNION ALL ')), { interval: 1000 }).toEqual(['', '']);
+    workspace.mend();
+
+    const met = every7th('ExecuteStatement', [status(429), status(503)]);
+    const service = await open();
+    try {
+      await service.sync({});
       workspace.mend();
+      expect(met()).toBeGreaterThan(5);
+      expect(await graphOf(service)).toEqual(undisturbed);
+    } finally {
+      await service.close();
+    }
+  });
 
-      const met = every7th('ExecuteStatement', [status(429), status(503)]);
-      const service = await open();
-      try {
-        await service.sync({});
-        workspace.mend();
-        expect(met()).toBeGreaterThan(5);
-        expect(await graphOf(service)).toEqual(undisturbed);
-      } finally {
-        await service.close();
-      }
-    },
-  );
-
-  test.runIf(thorough)('is followed by an import that is killed, and then run again', async () => {
+  test('is followed by an import that is killed, and then run again', async () => {
     const files = path.join(folder, 'export');
     writeExport(files, run('REPLACE', daysAgo(12), 'raw.e#x -> mart.m#x', job('4', 'r6')));
     await killAt('edge', ['import', files]);
@@ -189,7 +186,7 @@ describe.skipIf(onWorkspace)('a sync', () => {
     expect(graph).toHaveProperty(['10 days ago: raw.e#x -> mart.m#x']);
   });
 
-  test.runIf(thorough)('is followed by a replay that is killed, and then resumed', async () => {
+  test('is followed by a replay that is killed, and then resumed', async () => {
     const late = run('REPLACE', daysAgo(11), 'raw.f#x -> mart.m#x', job('5', 'r7'));
     await Promise.all([system.add(late), fillSource([...HISTORY, late])]);
     const range = { from: daysAgo(13), to: daysAgo(9) };

@@ -1,6 +1,7 @@
 import { expect } from 'vitest';
+import type { Transaction } from '@/lib/store/store';
 import { march } from '@/test/support/notation';
-import { listedAt, read, run, tables, write } from '@/test/support/system-rows';
+import { HOME_METASTORE, listedAt, read, run, tables, write } from '@/test/support/system-rows';
 import type { Case } from '../case';
 
 /** Folded between the first batch and the second, by a batch that then throws. */
@@ -10,6 +11,16 @@ export const lostRows = [
   read(march(2), 'clean.crop#kg'),
   tables('raw.lost', listedAt(march(3))),
 ].flat();
+
+export function addLostName(transaction: Transaction, catalog: string) {
+  const text = 'INSERT INTO node SELECT max(id) + 1, :metastore, :name, :version FROM node';
+  const parameters = {
+    metastore: HOME_METASTORE,
+    name: `${catalog}.mart.lost`,
+    version: transaction.version,
+  };
+  return transaction.run({ name: 'lost name', text }, parameters);
+}
 
 export const failedBatch: Case = {
   title: 'adds nothing and ends nothing, even once later batches have reused its version and ids',
