@@ -166,6 +166,7 @@ test('without the gate, the same crawl of the routes finds every kind of secret,
 });
 
 test('and that of the pages finds secrets, both drawn and received', async ({ browser }) => {
+  test.skip(!thorough, 'It tests the crawl and not the product, and takes as long as the crawl.');
   const { drawn, received, opened } = await crawlPages(browser, await as('viewer', servers.ungated), nodes);
   expect([...opened]).toEqual(
     expect.arrayContaining(['/personal?tab=policies', '/personal?tab=evidence&piece=readers']),

@@ -20,7 +20,7 @@ function firstsOf(calls: Answered[]): Answered[] {
   return calls.filter((call) => {
     const [{ size }, sent] = [seen, kindsIn(titleOf(call))];
     for (const kind of kindsIn(call.body)) if (!sent.includes(kind)) seen.add(kind);
-    return seen.size > size;
+    return seen.size > size || call.isRichest;
   });
 }
 

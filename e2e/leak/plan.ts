@@ -23,6 +23,8 @@ import {
 
 export interface Answered extends Call {
   body: string;
+  /** A viewer gets an answer to it, so no thinning may leave it out. */
+  isRichest?: boolean;
 }
 
 type Fields = Record<string, unknown>;
@@ -32,13 +34,13 @@ export const each = <Item, Result>(items: Item[], work: (item: Item) => Promise<
   Promise.all(items.map((item) => queue.add(() => work(item), { throwOnTimeout: true })));
 
 /** For each route in each format, beside those that show a kind of secret first. So time is linear in the routes. */
-const MOST_CALLS = thorough ? 80 : 20;
+const MOST_CALLS = thorough ? 80 : 8;
 /** An optional parameter is tried with this many of the words, beside those that a route's own answer holds. */
-const MOST_WORDS = thorough ? 12 : 4;
+const MOST_WORDS = thorough ? 12 : 3;
 /** A time is tried on this many calls, since the past has secrets of its own. Any other choice, on `MOST_WORDS`. */
-const MOST_TIMED = 12;
+const MOST_TIMED = thorough ? 12 : 6;
 /** A route that changes something is tried with one in this many of the secret names, the next route with others. */
-const ONE_NAME_IN = thorough ? 1 : 3;
+const ONE_NAME_IN = thorough ? 1 : 6;
 /** The values of the parameters that take a time. The first is for where one is required. */
 const TIMES: Record<string, number[]> = { at: [10.2, 8.5, 4.5], since: [2, 7], from: [1], to: [9] };
 
@@ -135,7 +137,7 @@ function thinned(calls: Answered[]): Answered[] {
     // What a question about something visible shows is worth a call of its own.
     for (const news of [`${shape}`, ...shown.map((kind) => `${kind} ${isMarked(titleOf(call))}`)])
       seen.add(news);
-    return seen.size > size;
+    return seen.size > size || call.isRichest;
   });
   return [...new Set([...firsts, ...evenly(calls, MOST_CALLS)])];
 }
@@ -185,6 +187,7 @@ async function planReads(admin: Caller, viewer: Caller, routes: Route[]): Promis
   for (const route of routes) {
     const bases = planner.kept.filter((call) => call.route === route);
     const best = await richest(viewer, bases);
+    if (best) best.isRichest = true;
     const innocent = bases.filter((call) => !isMarked(titleOf(call)));
     for (const parameter of route.parameters) {
       const some = evenly(innocent, parameter.name in TIMES ? MOST_TIMED : MOST_WORDS);

@@ -37,28 +37,31 @@ beforeAll(async () => {
   return () => engine.close();
 });
 
-test('a store of format 1 is migrated, and again after a migration that was cut short', async () => {
-  const [createVersions, readVersion] = statements('store/schema-version');
-  for (const step of [createVersions, ...statements('migrations/001-lineage')]) await engine.run(step);
-  await engine.run(statement('store/record-migration'), { version: 1 });
-  for (const rows of ROWS) await engine.run(sql(`INSERT INTO ${rows}`));
-  const version = async () =>
-    (await queryAll(engine, readVersion, {}, z.object({ version: z.number() })))[0].version;
+test.runIf(thorough || !onWarehouse)(
+  'a store of format 1 is migrated, and again after a migration that was cut short',
+  async () => {
+    const [createVersions, readVersion] = statements('store/schema-version');
+    for (const step of [createVersions, ...statements('migrations/001-lineage')]) await engine.run(step);
+    await engine.run(statement('store/record-migration'), { version: 1 });
+    for (const rows of ROWS) await engine.run(sql(`INSERT INTO ${rows}`));
+    const version = async () =>
+      (await queryAll(engine, readVersion, {}, z.object({ version: z.number() })))[0].version;
 
-  await migrate(engine);
-  const newest = await version();
-  expect(newest).toBeGreaterThan(1);
-  const audit = new AuditLog(engine);
-  await audit.record(storeOwner(), 'export', 'edges');
+    await migrate(engine);
+    const newest = await version();
+    expect(newest).toBeGreaterThan(1);
+    const audit = new AuditLog(engine);
+    await audit.record(storeOwner(), 'export', 'edges');
 
-  await engine.run(sql('DELETE FROM schema_version WHERE version > 1'));
-  const headwater = await openHeadwater(engine, false);
-  onTestFinished(() => headwater.close());
-  expect(await version()).toBe(newest);
-  expect((await allEdges(headwater)).map(showEdge)).toEqual(['raw.hives => clean.harvest']);
-  expect(await audit.search({ limit: 10 })).toMatchObject([{ action: 'export', subject: 'edges' }]);
-  expect(await oldFacts(1)).toEqual([{ found: 0 }]);
-});
+    await engine.run(sql('DELETE FROM schema_version WHERE version > 1'));
+    const headwater = await openHeadwater(engine, false);
+    onTestFinished(() => headwater.close());
+    expect(await version()).toBe(newest);
+    expect((await allEdges(headwater)).map(showEdge)).toEqual(['raw.hives => clean.harvest']);
+    expect(await audit.search({ limit: 10 })).toMatchObject([{ action: 'export', subject: 'edges' }]);
+    expect(await oldFacts(1)).toEqual([{ found: 0 }]);
+  },
+);
 
 const DAYS = `(SELECT CAST(day AS INT) AS day, day * CAST(${DAY} AS BIGINT) + 1000 AS ts FROM (SELECT explode(sequence(0, 499)) AS day) days) dated`;
 

@@ -44,8 +44,9 @@ async function placeFor(engine: Engine, wholeCatalog: boolean) {
 /** The source is on the engine under test. The store is there too, or else embedded. */
 async function setUp({
   together = false,
+  wholeCatalog = false,
   env = {},
-}: { together?: boolean; env?: Record<string, string> } = {}) {
+}: { together?: boolean; wholeCatalog?: boolean; env?: Record<string, string> } = {}) {
   const engine = await openTestEngine();
   const storeEngine = together ? engine : await openDuckDb(':memory:');
   const headwater = await openHeadwater(storeEngine, true);
@@ -53,7 +54,7 @@ async function setUp({
     await headwater.close();
     for (const each of new Set([engine, storeEngine])) await each.close();
   });
-  const system = await SystemCatalog.create(engine, await placeFor(engine, together));
+  const system = await SystemCatalog.create(engine, await placeFor(engine, wholeCatalog));
   const variables: Record<string, string> = {
     HEADWATER_SOURCE_CATALOGS: system.name,
     HEADWATER_LOOKBACK_DAYS: '30',
@@ -95,8 +96,9 @@ async function setUp({
 const browse = (catalog_name: string) => ({ catalog_name, grantee: EVERYONE, privilege_type: 'BROWSE' });
 const catalog = (catalog_name: string, catalog_owner = 'other-team') => ({ catalog_name, catalog_owner });
 
-test('a store beside its source takes every table, a late statement, and a lost grant', async () => {
-  const setting = await setUp({ together: true });
+test('a store takes every table, a late statement, and a lost grant', async () => {
+  // Each batch costs Spark most of a minute, and the smoke test syncs into Delta too.
+  const setting = await setUp({ together: thorough || !onWarehouse, wholeCatalog: true });
   const { system, poll, edges, headwater, variables } = setting;
   const ingest = update('p', 'u');
   const counted = ingest.progress(march(2), 'frames', { expectations: { has_hive: [9, 1] }, dropped: 1 });
@@ -168,7 +170,6 @@ test('a store beside its source takes every table, a late statement, and a lost 
     'farm.clean.frames failed EXPECTATION_VIOLATION',
   ]);
 
-  // A second pass costs Spark two more batches.
   if (onWarehouse && !thorough) return expectLostGrant(setting, [...frames, listA, listB, genieRead].sort());
 
   const statement_text = `CREATE OR REPLACE TABLE price AS SELECT eur FROM list_b WHERE buyer = '${OFFENDING_VALUE}'`;
