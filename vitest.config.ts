@@ -8,6 +8,9 @@ const project = (name: string, include: string[], timeout: number, more = {}) =>
   test: { name, include, testTimeout: timeout, hookTimeout: timeout, ...more },
 });
 
+/** Loading the modules again for each file would cost more than most files' tests. */
+const SHARED_MODULES = { isolate: false, setupFiles: 'test/support/shared-worker.ts' };
+
 /** On a warehouse one small file takes most of the run, so it must not wait for the larger ones. */
 class LongestFirst extends BaseSequencer {
   override async sort(files: TestSpecification[]) {
@@ -31,13 +34,12 @@ export default defineConfig({
           'test/{ask,docs,contract,stores,properties,resilience}/*.test.ts',
         ],
         4 * minutes,
-        // Loading the modules again for each file would cost more than most files' tests.
-        { isolate: false, setupFiles: 'test/support/shared-worker.ts' },
+        SHARED_MODULES,
       ),
-      project('samples', ['test/samples/*.test.ts'], 4 * minutes),
+      project('samples', ['test/samples/*.test.ts'], 4 * minutes, SHARED_MODULES),
       project('listener', ['test/listener/*.test.ts'], 15 * minutes),
       project('package', ['test/package/*.test.ts'], 15 * minutes),
-      project('warehouse', ['test/{contract,warehouse}/*.test.ts'], 20 * minutes),
+      project('warehouse', ['test/{contract,warehouse}/*.test.ts'], 20 * minutes, SHARED_MODULES),
     ],
   },
 });

@@ -27,6 +27,7 @@ import {
 import { buildUngated } from './leak/ungated';
 
 const ROLES = ['viewer', 'steward'];
+const OF_THE_CRAWL = 'It tests the crawl and not the product, and takes as long as the crawl.';
 /** These name no dataset or job to anyone. Every other route must, without the gate, in each of its formats. */
 const NAMELESS = [
   '/api/health json',
@@ -119,6 +120,7 @@ test('no tool tells an agent a secret, and none answers one that is not signed i
 });
 
 test('without the gate, the same crawl of the tools finds secrets in every one', async () => {
+  test.skip(!thorough, OF_THE_CRAWL);
   const { findings, tools } = await crawlMcp(await as('viewer', servers.ungated), calls);
   expect(tools.filter((tool) => !findings.outlets.has(tool))).toEqual([]);
   // Only the alerts tell of silences, and they are no tool.
@@ -166,7 +168,7 @@ test('without the gate, the same crawl of the routes finds every kind of secret,
 });
 
 test('and that of the pages finds secrets, both drawn and received', async ({ browser }) => {
-  test.skip(!thorough, 'It tests the crawl and not the product, and takes as long as the crawl.');
+  test.skip(!thorough, OF_THE_CRAWL);
   const { drawn, received, opened } = await crawlPages(browser, await as('viewer', servers.ungated), nodes);
   expect([...opened]).toEqual(
     expect.arrayContaining(['/personal?tab=policies', '/personal?tab=evidence&piece=readers']),

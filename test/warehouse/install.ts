@@ -56,7 +56,7 @@ export function installSpark(): { home: string; jars: string[] } {
   const packages = runTool(python, '-c', 'import sysconfig; print(sysconfig.get_path("purelib"))');
   if (!existsSync(path.join(packages, `pyspark-${SPARK}.dist-info`))) {
     console.error(`Installing pyspark ${SPARK} (450 MB) in ${CACHE}`);
-    runTool(python, '-m', 'pip', 'install', '--quiet', '--no-deps', `pyspark==${SPARK}`);
+    runTool(python, '-m', 'pip', 'install', '--quiet', '--no-deps', '--no-compile', `pyspark==${SPARK}`);
   }
   return { home: path.join(packages, 'pyspark'), jars: JARS.map(installJar) };
 }
