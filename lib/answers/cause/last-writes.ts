@@ -58,11 +58,11 @@ export async function lastWrites(question: Asking, wanted: WantedWrite[]): Promi
   return [...recent, ...(await writesSince(question, idle, 0))];
 }
 
-/** In order of time, and split at each long pause, so that one old write does not cost a scan of all runs since. */
+/** Splits writes in order of time at each long pause, so that an old one does not cost a scan of all runs since. */
 function stretchesOf(writes: LastWrite[]): LastWrite[][] {
   const stretches: LastWrite[][] = [];
   let previous = -Infinity;
-  for (const write of writes.toSorted((a, b) => a.written - b.written)) {
+  for (const write of writes) {
     if (write.written - previous > LONG_PAUSE) stretches.push([]);
     stretches[stretches.length - 1].push(write);
     previous = write.written;
@@ -75,21 +75,26 @@ export async function runStatesOf(
   { lineage, moment, at }: Asking,
   writes: LastWrite[],
 ): Promise<(write: LastWrite) => RunState | null> {
-  const inRuns = writes.filter((write) => write.run_id !== null);
-  const rows: z.infer<typeof stateRow>[] = [];
-  for (const some of stretchesOf(inRuns)) {
+  const states = new Map<string, RunState>();
+  const stateOf = (write: LastWrite): RunState | null =>
+    states.get(`${write.process} ${write.run_id}`) ?? null;
+  async function read(some: LastWrite[], latest: Instant): Promise<void> {
     const parameters = {
       processes: some.map(({ process }) => process).join(),
       runs: some.map((write) => write.run_id).join(' '),
       earliest: some[0].written - SAME_RUN,
-      latest: some[some.length - 1].written + SAME_RUN,
+      latest,
       at,
       version: moment.version,
     };
-    rows.push(
-      ...(await queryAll(lineage.store, statement('queries/cause/run-states'), parameters, stateRow)),
-    );
+    const rows = await queryAll(lineage.store, statement('queries/cause/run-states'), parameters, stateRow);
+    for (const row of rows) states.set(`${row.process_id} ${row.run_id}`, row.state);
   }
-  const states = new Map(rows.map((row) => [`${row.process_id} ${row.run_id}`, row.state]));
-  return (write) => states.get(`${write.process} ${write.run_id}`) ?? null;
+
+  const inRuns = writes.filter((write) => write.run_id !== null).sort((a, b) => a.written - b.written);
+  for (const some of stretchesOf(inRuns)) await read(some, some[some.length - 1].written + SAME_RUN);
+  // A stream may end long after it last stated its lineage.
+  const unended = inRuns.filter((write) => stateOf(write) === 'running' && write.written + SAME_RUN < at);
+  if (unended.length > 0) await read(unended, at);
+  return stateOf;
 }

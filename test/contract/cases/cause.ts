@@ -352,4 +352,18 @@ export const cause: Case[] = [
     },
     recursive: true,
   },
+  {
+    title: 'a stream that failed long after its last write is shown as failed from then on',
+    first: [
+      write(march(2), 'raw.a#x -> mart.b#x', job('1', 'on')),
+      jobRun(march(2), '1', 'on', null),
+      jobRun(march(12), '1', 'on', 'FAILED'),
+    ],
+    async check({ ask }) {
+      const stateAt = async (at: number) =>
+        (await ask('provenance', { node: fullName('mart.b'), at: atText(at) })).datasets[0].writes[0].run
+          ?.state;
+      expect([await stateAt(march(10)), await stateAt(AT)]).toEqual(['running', 'failed']);
+    },
+  },
 ];
