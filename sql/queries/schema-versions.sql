@@ -3,7 +3,7 @@ SELECT metastore, dataset, listed, as_of, value FROM (
   SELECT n.metastore, n.name AS dataset, a.name = 'columns' AS listed, a.as_of, a.value,
     lag(a.value) OVER (PARTITION BY a.node_id, a.name ORDER BY a.as_of, a.value) AS previous
   FROM attribute a JOIN node n ON n.id = a.node_id
-  SEMI JOIN (SELECT explode(split(:names, chr(30))) AS wanted_name) wanted ON wanted_name = n.name
+  SEMI JOIN (@texts(:names, wanted_name)) wanted ON wanted_name = n.name
   WHERE a.name IN ('columns', 'reported_columns') AND a.version <= :version
 ) versions
 WHERE previous IS DISTINCT FROM value;

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { Asking } from '@/lib/answers/asking';
+import { runKey } from '@/lib/answers/quality/findings';
 import { runState } from '@/lib/answers/shapes/common';
 import type { Span } from '@/lib/graph/spans';
 import type { RunState } from '@/lib/model/kinds';
@@ -77,7 +78,7 @@ export async function runStatesOf(
 ): Promise<(write: LastWrite) => RunState | null> {
   const states = new Map<string, RunState>();
   const stateOf = (write: LastWrite): RunState | null =>
-    states.get(`${write.process} ${write.run_id}`) ?? null;
+    states.get(runKey(write.process, write.run_id)) ?? null;
   async function read(some: LastWrite[], latest: Instant): Promise<void> {
     const parameters = {
       processes: some.map(({ process }) => process).join(),
@@ -88,7 +89,7 @@ export async function runStatesOf(
       version: moment.version,
     };
     const rows = await queryAll(lineage.store, statement('queries/cause/run-states'), parameters, stateRow);
-    for (const row of rows) states.set(`${row.process_id} ${row.run_id}`, row.state);
+    for (const row of rows) states.set(runKey(row.process_id, row.run_id), row.state);
   }
 
   const inRuns = writes.filter((write) => write.run_id !== null).sort((a, b) => a.written - b.written);
